@@ -1,0 +1,49 @@
+import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { hasCode } from "./errors.js";
+
+/** For names that must not collide. It is no secret, and spares a warm launch the loading of `node:crypto`. */
+export function randomId(length = 10): string {
+  return Array.from({ length }, () => Math.floor(Math.random() * 36).toString(36)).join("");
+}
+
+/** The result of `read`, or `undefined` when the file or folder is not there. */
+export function ifPresent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
+    throw error;
+  }
+}
+
+interface WriteOptions {
+  readonly mode?: number;
+  /** Wait for the disk, so that a power cut cannot leave the file empty. */
+  readonly durable?: boolean;
+}
+
+/** Readers see the old content or the new, whenever we are killed. A link at `path` is replaced, not followed. */
+export function writeAtomically(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = join(dirname(path), `.${basename(path)}.${randomId()}.tmp`);
+  const file = openSync(draft, "wx", options.mode ?? 0o644);
+  try {
+    try {
+      writeFileSync(file, content);
+      if (options.durable) fsyncSync(file);
+    } finally {
+      closeSync(file);
+    }
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+/** Whether `path` is `folder` or lies below it. Links are not resolved. */
+export function isWithin(path: string, folder: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}

@@ -1,0 +1,70 @@
+import { readFileSync, statSync } from "node:fs";
+import { printParseErrorCode, visit } from "jsonc-parser";
+import { AgentError, messageOf } from "./errors.js";
+
+export const MAX_FILE_BYTES = 16 * 2 ** 20;
+export const MAX_NESTING = 64;
+
+/** Reads a file that a person wrote. `what` is such as "descriptor". */
+export function readUserFile(path: string, what: string): Buffer {
+  let size: number;
+  try {
+    size = statSync(path).size;
+    if (size <= MAX_FILE_BYTES) return readFileSync(path);
+  } catch (cause) {
+    const message = `Cannot read the ${what} ${path}: ${messageOf(cause)}`;
+    throw new AgentError({ code: "INVALID_CONFIG", message, hint: "Check the path and its permissions", cause });
+  }
+  throw tooLarge(`${what} ${path}`, `has ${size} bytes, and the limit is ${MAX_FILE_BYTES}`);
+}
+
+/** Parses JSON as editors save it: a byte-order mark, comments and trailing commas are fine. */
+export function parseUserJson(bytes: Uint8Array, source: string): unknown {
+  const text = decodeUserText(bytes, source);
+  const root: unknown[] = [];
+  const open: (unknown[] | Record<string, unknown>)[] = [root];
+  let key = "";
+  const add = (value: unknown): void => {
+    const parent = open.at(-1);
+    if (Array.isArray(parent)) parent.push(value);
+    else Object.defineProperty(parent, key, { value, enumerable: true, writable: true, configurable: true });
+  };
+  const begin = (value: unknown[] | Record<string, unknown>): void => {
+    add(value);
+    if (open.push(value) > MAX_NESTING + 1) throw tooLarge(source, `is nested deeper than ${MAX_NESTING} levels`);
+  };
+  // The library's own `parse` has no limit on nesting, and gives offsets where people need lines.
+  const visitor: Parameters<typeof visit>[1] = {
+    onObjectBegin: () => begin({}),
+    onArrayBegin: () => begin([]),
+    onObjectEnd: () => open.pop(),
+    onArrayEnd: () => open.pop(),
+    onObjectProperty: (name) => {
+      key = name;
+    },
+    onLiteralValue: add,
+    onError: (code, _offset, _length, line, column) => {
+      const problem = printParseErrorCode(code)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase();
+      const message = `The ${source} is not JSON: ${problem} at line ${line + 1}, column ${column + 1}`;
+      throw new AgentError({ code: "INVALID_CONFIG", message, hint: "Correct the file at that place" });
+    },
+  };
+  visit(text, visitor, { allowTrailingComma: true, allowEmptyContent: true });
+  return root[0] === undefined ? {} : root[0];
+}
+
+export function decodeUserText(bytes: Uint8Array, source: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch (cause) {
+    const message = `The ${source} is not UTF-8 text`;
+    throw new AgentError({ code: "INVALID_CONFIG", message, hint: "Save the file as UTF-8", cause });
+  }
+}
+
+function tooLarge(source: string, problem: string): AgentError {
+  const hint = "Check that this is the file you meant";
+  return new AgentError({ code: "LIMIT_EXCEEDED", message: `The ${source} ${problem}`, hint });
+}

@@ -1,0 +1,76 @@
+import type { Readable, Writable } from "node:stream";
+import type { AgentDescriptor } from "../../agents/schema/descriptor.js";
+import type { Context, Program } from "../../base/context.js";
+import type { Platform } from "../../base/platform.js";
+import type { LaunchPlan, Limits, Mount } from "./plan.js";
+
+/** Starts agents in one kind of place. It holds no state of a launch, so many can share it. */
+export interface Executor {
+  readonly name: string;
+  /** Reports the place, before anything is downloaded. Throws for a limit that it cannot enforce. */
+  inspect(request: TargetRequest, context: Context): Promise<Target>;
+  /** A command that ends whatever `start` leaves outside our own processes. It runs if the launcher is killed. */
+  cleanup?(plan: LaunchPlan, context: Context): Cleanup;
+  start(plan: LaunchPlan, context: Context): Promise<AgentProcess>;
+}
+
+export interface TargetRequest {
+  readonly descriptor: AgentDescriptor;
+  readonly limits: Limits;
+  /** The user's explicit path for `descriptor.native`. */
+  readonly nativePath?: string;
+}
+
+export interface NativeCli {
+  readonly path: string;
+  /** `null` for a program without a check, or whose output has no version. */
+  readonly version: string | null;
+}
+
+export interface Target {
+  /** `host` sees all of the caller's files, `confined` only the plan's mounts, and `remote` is another machine. */
+  readonly kind: "host" | "confined" | "remote";
+  readonly platform: Platform;
+  /** The Node that is there. */
+  readonly node?: Program;
+  /** The caller's programs can run there, at their own paths, so another of the caller's Nodes may be chosen. */
+  readonly runsHostPrograms: boolean;
+  /** Present whenever the descriptor has `native`: `inspect` throws otherwise. */
+  readonly native?: NativeCli;
+  /** The place's own variables, such as an image's PATH. They replace the caller's. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** Where the agent sees things. Whatever is left out keeps its path. */
+  readonly layout?: {
+    readonly home?: string;
+    readonly temp?: string;
+    /** Trees and primed caches are folders in this one; a tree's is named by its digest. */
+    readonly store?: string;
+  };
+  /** On a `remote` target, the folder that holds its homes. `start` prepares and removes them there. */
+  readonly homes?: string;
+  /** On a `remote` target, the working directory when none is asked for. */
+  readonly cwd?: string;
+  /** What `native` needs in order to be there. */
+  readonly mounts?: readonly Mount[];
+}
+
+/** It is stored on disk, so it holds no secret. */
+export interface Cleanup {
+  readonly argv: readonly [string, ...string[]];
+  readonly env: Readonly<Record<string, string>>;
+}
+
+export interface Exit {
+  /** 128 plus the signal's number, if a signal ended it. */
+  readonly code: number;
+  readonly signal?: string;
+}
+
+export interface AgentProcess {
+  /** Absent when the plan is for a terminal. */
+  readonly pipes?: { readonly stdin: Writable; readonly stdout: Readable; readonly stderr: Readable };
+  /** The agent's own exit. Never rejects. */
+  readonly exited: Promise<Exit>;
+  /** Closes stdin, waits, then ends every descendant, container or pod. Always called, after an exit too. */
+  stop(): Promise<void>;
+}
