@@ -1,0 +1,62 @@
+. "$here/own-network.sh"
+install_debian openssh-client tini tcsh fish
+install_conda node nodejs=24
+unpack_debian sshd openssh-server libwrap0
+own_network ssh 1
+
+mkdir -p "$ENGINES/ssh/home"
+provide KANDEV_TEST_SSH "$ENGINES/ssh"
+provide KANDEV_TEST_SSH_NODE "$CACHE/node/bin/node"
+for key in host client; do ssh-keygen -q -t ed25519 -N '' -f "$KANDEV_TEST_SSH/$key"; done
+echo "[127.0.0.1]:2222 $(cat "$KANDEV_TEST_SSH/host.pub")" >"$KANDEV_TEST_SSH/known_hosts"
+
+# Accounts that only the server sees, one for each kind of login shell.
+cat >"$KANDEV_TEST_SSH/noisy" <<'SHELL'
+#!/bin/sh
+printf 'Welcome!\n{"jsonrpc":"2.0","method":"motd"}\nno newline'
+echo 'You have mail.' >&2
+exec /bin/sh "$@"
+SHELL
+chmod 755 "$KANDEV_TEST_SSH/noisy"
+{
+  echo 'root:*:0:0::/root:/usr/sbin/nologin'
+  echo 'sshd:*:65534:65534::/run/sshd:/usr/sbin/nologin'
+  for shell in /bin/bash /usr/bin/tcsh /usr/bin/fish "$KANDEV_TEST_SSH/noisy"; do
+    echo "${shell##*/}:*:$KANDEV_TEST_UID:$KANDEV_TEST_GID::$KANDEV_TEST_SSH/home:$shell"
+  done
+} >"$KANDEV_TEST_SSH/passwd"
+chown "$KANDEV_TEST_UID:$KANDEV_TEST_GID" "$KANDEV_TEST_SSH/home"
+
+cat >"$KANDEV_TEST_SSH/sshd_config" <<CONF
+ListenAddress 127.0.0.1:2222
+HostKey $KANDEV_TEST_SSH/host
+AuthorizedKeysFile $KANDEV_TEST_SSH/client.pub
+PidFile none
+UsePAM no
+StrictModes no
+PasswordAuthentication no
+KbdInteractiveAuthentication no
+MaxStartups 100
+AcceptEnv HOME PATH KANDEV_AGENT_DIR
+CONF
+
+# Tests include this in the ssh configuration of their own home.
+cat >"$KANDEV_TEST_SSH/ssh_config" <<CONF
+Host *
+  HostName 127.0.0.1
+  Port 2222
+  User bash
+  IdentityFile $KANDEV_TEST_SSH/client
+  IdentitiesOnly yes
+  UserKnownHostsFile $KANDEV_TEST_SSH/known_hosts
+  StrictHostKeyChecking yes
+  BatchMode yes
+CONF
+# ssh looks for its configuration in the account's home, whatever HOME says.
+client_in_network ssh "$(command -v ssh) -F \"\$HOME/.ssh/config\""
+
+background ssh KILL env LD_LIBRARY_PATH="$(echo "$CACHE"/sshd/usr/lib/*-linux-gnu)" \
+  nsenter --net="$own_netns" unshare --mount --pid --fork --mount-proc --kill-child \
+  tini -- sh -c 'mount -t tmpfs -o mode=755 run /run && mkdir /run/sshd && mount --bind "$0" /etc/passwd && exec "$@"' \
+  "$KANDEV_TEST_SSH/passwd" "$CACHE/sshd/usr/sbin/sshd" -D -e -f "$KANDEV_TEST_SSH/sshd_config"
+wait_until ssh nsenter --net="$own_netns" ssh -F "$KANDEV_TEST_SSH/ssh_config" target true
