@@ -1,0 +1,3 @@
+import { runMuse } from "./cli.js";
+
+runMuse();
