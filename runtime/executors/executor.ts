@@ -1,12 +1,18 @@
 import type { Readable, Writable } from "node:stream";
+import type { NativeCli } from "../../agents/discovery/native-check.js";
 import type { AgentDescriptor } from "../../agents/schema/descriptor.js";
 import type { Context, Program } from "../../base/context.js";
 import type { Platform } from "../../base/platform.js";
 import type { LaunchPlan, Limits, Mount } from "./plan.js";
+import type { ExecutorSettings } from "./settings.js";
+
+export type { NativeCli };
 
 /** Starts agents in one kind of place. It holds no state of a launch, so many can share it. */
 export interface Executor {
   readonly name: string;
+  /** What a built-in executor was made with, so that a sign-in command can come back to the same place. */
+  readonly settings?: ExecutorSettings;
   /** Reports the place, before anything is downloaded. Throws for a limit that it cannot enforce. */
   inspect(request: TargetRequest, context: Context): Promise<Target>;
   /** A command that ends whatever `start` leaves outside our own processes. It runs if the launcher is killed. */
@@ -19,12 +25,6 @@ export interface TargetRequest {
   readonly limits: Limits;
   /** The user's explicit path for `descriptor.native`. */
   readonly nativePath?: string;
-}
-
-export interface NativeCli {
-  readonly path: string;
-  /** `null` for a program without a check, or whose output has no version. */
-  readonly version: string | null;
 }
 
 export interface Target {

@@ -1,0 +1,35 @@
+import { existsSync, statSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import which from "which";
+import type { Context } from "../../base/context.js";
+import { managedNodes } from "./version-managers.js";
+
+const USER_FOLDERS = [".local/bin", "bin", ".npm-global/bin", ".bun/bin", ".cargo/bin", ".volta/bin"];
+const SYSTEM_FOLDERS = ["/usr/local/bin", "/opt/homebrew/bin", "/home/linuxbrew/.linuxbrew/bin"];
+
+/** PATH without what a project controls: relative entries, and the `node_modules/.bin` that npm puts first. */
+export function pathFolders({ env, os }: Context): string[] {
+  return (env.PATH ?? "")
+    .split(os === "win32" ? ";" : ":")
+    .filter((folder) => isAbsolute(folder) && !/node_modules[/\\]\.bin[/\\]?$/.test(folder));
+}
+
+/** PATH, then the places that a service's or a desktop app's short PATH leaves out. */
+export function searchFolders(context: Context, own: readonly string[] = []): string[] {
+  const inHome = [...own, ...USER_FOLDERS].map((folder) => join(context.userHome, folder));
+  const system = context.os === "win32" ? [] : SYSTEM_FOLDERS;
+  return [...new Set([...pathFolders(context), ...inHome, ...managedNodes(context).map(({ bin }) => bin), ...system])];
+}
+
+/** Every executable of that name, in the folders' order. */
+export function executablesNamed(command: string, folders: readonly string[], { env, os }: Context): string[] {
+  // `which` pays for an exception at each miss, and most folders are misses.
+  const paths = folders.map((folder) => join(folder, command)).filter((path) => os === "win32" || existsSync(path));
+  return paths.flatMap((path) => which.sync(path, { nothrow: true, pathExt: env.PATHEXT }) ?? []);
+}
+
+/** Changes when one of the files is replaced. */
+export function fileFingerprint(...paths: string[]): string {
+  const stats = paths.map((path) => statSync(path, { throwIfNoEntry: false }));
+  return stats.map((stat) => `${stat?.ino}:${stat?.size}:${stat?.ctimeMs}`).join();
+}
