@@ -1,9 +1,17 @@
 import * as z from "zod";
-import { innerPath, keyPath, match, operatingSystem, text, variable, variables } from "./fields.js";
+import { args, identifier, innerPath, keyPath, match, operatingSystem, text, variable, variables } from "./fields.js";
 
 export const credentialKey = z.strictObject({
   env: variable,
   entry: text.optional().describe("The entry of a per-provider file that this key competes with"),
+  with: z
+    .strictObject({
+      env: variables.optional(),
+      programArgs: z.record(identifier, args).optional().describe("Put first when that program is run"),
+      settings: z.record(innerPath, z.record(keyPath, z.json())).optional().describe("In place of the user's values"),
+    })
+    .optional()
+    .describe("What the agent needs in order to use this key; applies only while it is in use"),
 });
 
 export const credentialFile = z.strictObject({

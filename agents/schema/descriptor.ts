@@ -47,6 +47,7 @@ export const descriptorSchema = z
 
     credentials: credentials.optional(),
     settings: z.array(settingsFile).optional(),
+    rules: z.array(innerPath).optional().describe("Files and folders that forbid things; restored at every launch"),
     portable: z.array(innerPath).optional().describe("Files and folders that `home sync` copies"),
     sessions: z.array(innerPath).optional().describe("Where in the home sessions are kept; the whole home is mounted"),
     socket: innerPath.optional().describe("The longest path in the home at which the agent binds a socket"),

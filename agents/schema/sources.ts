@@ -27,6 +27,7 @@ export const adapter = z.strictObject({
     .describe("Packages that the adapter needs and does not depend on"),
   node: nodeRange.optional().describe("For a package without `engines`"),
   nodeArgs: args.optional(),
+  env: variables.optional().describe("Set for ACP launches, and not for the terminal program"),
   scripts: z.array(packageName).optional().describe("The only packages whose install scripts run"),
   baselineSuffix: text.optional().describe("Marks the platform packages for x64 processors without AVX2"),
 });

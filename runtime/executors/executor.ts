@@ -2,6 +2,7 @@ import type { Readable, Writable } from "node:stream";
 import type { NativeCli } from "../../agents/discovery/native-check.js";
 import type { AgentDescriptor } from "../../agents/schema/descriptor.js";
 import type { Context, Program } from "../../base/context.js";
+import type { AgentError } from "../../base/errors.js";
 import type { Platform } from "../../base/platform.js";
 import type { LaunchPlan, Limits, Mount } from "./plan.js";
 import type { ExecutorSettings } from "./settings.js";
@@ -25,6 +26,8 @@ export interface TargetRequest {
   readonly limits: Limits;
   /** The user's explicit path for `descriptor.native`. */
   readonly nativePath?: string;
+  /** Remembered facts proved stale: ask the place again. */
+  readonly fresh?: boolean;
 }
 
 export interface Target {
@@ -52,6 +55,10 @@ export interface Target {
   readonly cwd?: string;
   /** What `native` needs in order to be there. */
   readonly mounts?: readonly Mount[];
+  /** These facts are from a cache. If `start` then throws with `details.staleTarget`, the launch asks again. */
+  readonly remembered?: boolean;
+  /** Plain JSON without secrets, handed back in the plan. */
+  readonly executorData?: unknown;
 }
 
 /** It is stored on disk, so it holds no secret. */
@@ -64,6 +71,10 @@ export interface Exit {
   /** 128 plus the signal's number, if a signal ended it. */
   readonly code: number;
   readonly signal?: string;
+  /** The way to the agent was lost, so `code` is not the agent's own. */
+  readonly failure?: AgentError;
+  /** The target's copy of the tree was damaged and has been dropped, so another start may succeed. */
+  readonly damaged?: boolean;
 }
 
 export interface AgentProcess {

@@ -1,7 +1,7 @@
 import { findNative } from "../../agents/discovery/find-native.js";
 import { AgentError } from "../../base/errors.js";
 import { hostPlatform } from "../../base/platform.js";
-import type { Executor } from "./executor.js";
+import type { Executor, Target } from "./executor.js";
 import { startProcess } from "./process/start-process.js";
 
 const LIMIT_FLAGS = { memoryBytes: "--memory", cpus: "--cpus", pids: "--pids", network: "--network none" };
@@ -10,7 +10,7 @@ const LIMIT_FLAGS = { memoryBytes: "--memory", cpus: "--cpus", pids: "--pids", n
 export function local(): Executor {
   return {
     name: "local",
-    async inspect({ descriptor, limits, nativePath }, context) {
+    async inspect({ descriptor, limits, nativePath }, context): Promise<Target> {
       const asked = Object.entries(LIMIT_FLAGS).find(([limit]) => limits[limit as keyof typeof limits] !== undefined);
       if (asked) throw cannotEnforce(asked[1]);
       const native = descriptor.native && (await findNative(descriptor, context, nativePath));

@@ -37,4 +37,5 @@ export interface LaunchPlan {
   readonly terminal: boolean;
   /** The agent runs its tools under bubblewrap, and so must be able to create namespaces. */
   readonly innerSandbox?: boolean;
+  readonly executorData?: unknown;
 }

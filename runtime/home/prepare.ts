@@ -29,7 +29,7 @@ export async function prepareHome({ kind, name, path: home, temp, seed }: Launch
   for (const value of seed.values) values.set(seedKey(value.path, value.key), value);
 
   try {
-    for (const [path, file] of files) placeFile(home, path, file?.base64, copied);
+    for (const [path, file] of files) placeFile(home, path, file, copied);
     for (const path of new Set([...values.values()].map((value) => value.path))) {
       await placeValues(
         home,
@@ -78,10 +78,11 @@ function claim(key: string, present: unknown, wanted: unknown, copied: Marks): b
   return ours;
 }
 
-function placeFile(home: string, path: string, wanted: string | undefined, copied: Marks): void {
+function placeFile(home: string, path: string, file: FileSeed | undefined, copied: Marks): void {
+  const wanted = file?.base64;
   const present = readInHome(home, path)?.toString("base64");
   const marks = { ...copied };
-  if (claim(seedKey(path), present, wanted, marks) && present !== wanted) {
+  if (claim(seedKey(path), file?.enforced ? wanted : present, wanted, marks) && present !== wanted) {
     if (wanted === undefined) removeInHome(home, path);
     else writeInHome(home, path, Buffer.from(wanted, "base64"));
   }

@@ -3,6 +3,8 @@ export interface FileSeed {
   /** Relative to the home, with forward slashes. */
   readonly path: string;
   readonly base64: string;
+  /** Restored even when the agent has changed it. */
+  readonly enforced?: boolean;
 }
 
 /** One key of a JSON or TOML file in the home. */

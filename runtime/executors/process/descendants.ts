@@ -36,17 +36,18 @@ export class Descendants {
     return [...ours];
   }
 
-  async end(): Promise<void> {
-    if (this.#signal("SIGTERM") === 0) return;
+  /** `shielded` is spared the SIGTERM. */
+  async end(shielded?: number): Promise<void> {
+    if (this.#signal("SIGTERM", shielded) === 0) return;
     if (await eventually(TERMINATE_MS, () => this.find().length === 0)) return;
     await eventually(KILL_MS, () => this.#signal("SIGKILL") === 0);
   }
 
-  #signal(signal: NodeJS.Signals): number {
+  #signal(signal: NodeJS.Signals, spared?: number): number {
     const pids = this.find();
     for (const pid of pids) {
       try {
-        process.kill(pid, signal);
+        if (pid !== spared) process.kill(pid, signal);
       } catch {}
     }
     return pids.length;

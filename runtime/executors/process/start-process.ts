@@ -25,6 +25,8 @@ export interface ProcessRequest {
   readonly cleanup?: Cleanup;
   /** In place of `GRACE_MS`, for a transport whose far end waits that long itself. */
   readonly graceMs?: number;
+  /** The process is a wrapper that takes the agent down at once on SIGTERM, so it gets only the last SIGKILL. */
+  readonly shielded?: boolean;
   /** How many more pipes to open, from descriptor 3 on. They are in `child.stdio`. */
   readonly extraPipes?: number;
 }
@@ -60,11 +62,11 @@ export async function startProcess(
   const stop = async (): Promise<void> => {
     if (child.exitCode === null && child.signalCode === null) descendants.find();
     if (stdin) stdin.end();
-    else child.kill();
-    const exit = await within(request.graceMs ?? GRACE_MS, exited);
+    else if (!request.shielded) child.kill();
+    const exit = await within(!stdin && request.shielded ? 0 : (request.graceMs ?? GRACE_MS), exited);
     if (context.os === "win32" && !exit)
       await capture(["taskkill", "/T", "/F", "/PID", `${child.pid}`], { env, timeoutMs: CLEANUP_MS });
-    await descendants.end();
+    await descendants.end(request.shielded ? child.pid : undefined);
     child.kill("SIGKILL");
     if (request.cleanup && (!exit || exit.signal)) await runCleanup(request.cleanup, context);
   };
