@@ -3,6 +3,7 @@ import { join, relative } from "node:path";
 import { AgentError, hasCode } from "../../../base/errors.js";
 import { isWithin } from "../../../base/files.js";
 import { quote } from "../../../base/shell-quote.js";
+import { atHomePath } from "../../home/home-files.js";
 import type { Mount } from "../plan.js";
 
 /**
@@ -25,26 +26,24 @@ export function arrangeMounts(mounts: readonly Mount[]): Mount[] {
 }
 
 function makeMountPoint(outer: Mount, mount: Mount): void {
-  const names = relative(outer.target, mount.target).split("/");
+  const path = relative(outer.target, mount.target);
   const isFolder = statSync(mount.source).isDirectory();
-  let path = outer.source;
-  for (const [index, name] of names.entries()) {
-    path = join(path, name);
-    const folder = isFolder || index < names.length - 1;
+  atHomePath(outer.source, path, true, (place) => {
     try {
-      if (folder) mkdirSync(path);
-      else writeFileSync(path, "", { flag: "wx" });
+      if (isFolder) mkdirSync(place);
+      else writeFileSync(place, "", { flag: "wx" });
     } catch (error) {
       if (!hasCode(error, "EEXIST")) throw error;
     }
-    const found = lstatSync(path);
-    if (folder ? found.isDirectory() : found.isFile()) continue;
+    const found = lstatSync(place);
+    if (isFolder ? found.isDirectory() : found.isFile()) return;
+    const point = join(outer.source, path);
     throw new AgentError({
       code: outer.role === "home" ? "UNSAFE_HOME" : "UNSAFE_WORKSPACE",
-      message: `${mount.target} cannot be mounted, since ${path} is not a plain ${folder ? "folder" : "file"}`,
-      hint: `Look at it, then move it away: \`mv ${quote(path)} ${quote(`${path}.old`)}\``,
+      message: `${mount.target} cannot be mounted, since ${point} is not a plain ${isFolder ? "folder" : "file"}`,
+      hint: `Look at it, then move it away: \`mv ${quote(point)} ${quote(`${point}.old`)}\``,
     });
-  }
+  });
 }
 
 function clash(first: Mount, second: Mount): AgentError {
