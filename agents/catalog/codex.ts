@@ -1,5 +1,11 @@
 import type { AgentDescriptor } from "../schema/descriptor.js";
 
+// Codex ignores a key until it is told to sign in with it, and then saves it unless its store is memory.
+const signInWithKey = {
+  env: { DEFAULT_AUTH_REQUEST: '{"methodId":"api-key"}' },
+  programArgs: { codex: ["-c", "cli_auth_credentials_store=ephemeral"] },
+};
+
 export const CodexACP: AgentDescriptor = {
   id: "codex-acp",
   name: "Codex",
@@ -15,7 +21,10 @@ export const CodexACP: AgentDescriptor = {
   protocol: { askingMode: "read-only" },
 
   credentials: {
-    keys: [{ env: "CODEX_API_KEY" }, { env: "OPENAI_API_KEY" }],
+    keys: [
+      { env: "CODEX_API_KEY", with: signInWithKey },
+      { env: "OPENAI_API_KEY", with: signInWithKey },
+    ],
     files: [
       {
         path: ".codex/auth.json",
@@ -57,6 +66,7 @@ export const CodexACP: AgentDescriptor = {
       defaults: { check_for_update_on_startup: false },
     },
   ],
+  rules: [".codex/rules"],
   portable: [".codex/AGENTS.md", ".codex/prompts", ".codex/skills", ".agents/skills"],
   sessions: [".codex/sessions"],
   innerSandbox: true,

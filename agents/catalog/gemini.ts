@@ -7,14 +7,25 @@ export const Gemini: AgentDescriptor = {
   description: "Google's Gemini CLI",
   website: "https://github.com/google-gemini/gemini-cli",
 
-  adapter: { package: "@google/gemini-cli", args: ["--acp"] },
+  adapter: {
+    package: "@google/gemini-cli",
+    args: ["--acp"],
+    // It would load itself twice, only to raise its heap limit.
+    env: { GEMINI_CLI_NO_RELAUNCH: "true" },
+    nodeArgs: ["--max-old-space-size=16384"],
+  },
 
   terminal: { model: ["--model", "{}"], resume: ["--resume", "{}"], resumeLast: ["--resume", "latest"] },
   login: { args: [], instructions: "Choose a way to sign in, then type /quit" },
   protocol: { askingMode: "default" },
 
   credentials: {
-    keys: [{ env: "GEMINI_API_KEY" }],
+    keys: [
+      {
+        env: "GEMINI_API_KEY",
+        with: { settings: { ".gemini/settings.json": { "security.auth.selectedType": "gemini-api-key" } } },
+      },
+    ],
     files: [
       { path: ".gemini/oauth_creds.json", login: [{ key: "refresh_token" }] },
       { path: ".gemini/google_accounts.json", companion: true },
@@ -45,6 +56,7 @@ export const Gemini: AgentDescriptor = {
       defaults: { "general.enableAutoUpdate": false, "general.enableAutoUpdateNotification": false },
     },
   ],
+  rules: [".gemini/policies"],
   portable: [
     ".gemini/GEMINI.md",
     ".gemini/trustedFolders.json",

@@ -1,6 +1,9 @@
 import type { AgentDescriptor } from "../schema/descriptor.js";
+import { providerKeys } from "./shared/provider-keys.js";
+import { xdgFolders } from "./shared/xdg.js";
 
-const configuration = {
+/** What decides the provider and the rules, in OpenCode's settings and those of its forks. */
+export const openCodeSettings: { follow: string[]; enforce: string[] } = {
   follow: ["model", "small_model", "provider", "default_agent"],
   enforce: ["permission", "tools", "agent", "share", "enabled_providers", "disabled_providers"],
 };
@@ -19,25 +22,14 @@ export const OpenCodeACP: AgentDescriptor = {
   login: { args: ["auth", "login"] },
 
   credentials: {
-    keys: [
-      { env: "OPENCODE_API_KEY", entry: "opencode" },
-      { env: "ANTHROPIC_API_KEY", entry: "anthropic" },
-      { env: "OPENAI_API_KEY", entry: "openai" },
-      { env: "GEMINI_API_KEY", entry: "google" },
-      { env: "GOOGLE_GENERATIVE_AI_API_KEY", entry: "google" },
-      { env: "OPENROUTER_API_KEY", entry: "openrouter" },
-      { env: "DEEPSEEK_API_KEY", entry: "deepseek" },
-      { env: "GROQ_API_KEY", entry: "groq" },
-      { env: "MISTRAL_API_KEY", entry: "mistral" },
-      { env: "XAI_API_KEY", entry: "xai" },
-    ],
+    keys: [...providerKeys, { env: "GOOGLE_GENERATIVE_AI_API_KEY", entry: "google" }],
     files: [
       { path: ".local/share/opencode/auth.json", perProvider: true, singleUse: [{ key: "type", equals: "oauth" }] },
     ],
   },
   settings: [
-    { path: ".config/opencode/opencode.json", ...configuration },
-    { path: ".config/opencode/opencode.jsonc", ...configuration },
+    { path: ".config/opencode/opencode.json", ...openCodeSettings },
+    { path: ".config/opencode/opencode.jsonc", ...openCodeSettings },
   ],
   portable: [
     ".config/opencode/AGENTS.md",
@@ -57,13 +49,6 @@ export const OpenCodeACP: AgentDescriptor = {
       "ANTHROPIC_BASE_URL",
       "OPENAI_BASE_URL",
     ],
-    relocating: {
-      XDG_CONFIG_HOME: ".config",
-      XDG_DATA_HOME: ".local/share",
-      XDG_STATE_HOME: ".local/state",
-      XDG_CACHE_HOME: ".cache",
-      OPENCODE_CONFIG_DIR: ".config/opencode",
-      OPENCODE_DB: null,
-    },
+    relocating: { ...xdgFolders, OPENCODE_CONFIG_DIR: ".config/opencode", OPENCODE_DB: null },
   },
 };

@@ -1,4 +1,5 @@
 import type { AgentDescriptor } from "../schema/descriptor.js";
+import { providerKeys } from "./shared/provider-keys.js";
 
 export const PiACP: AgentDescriptor = {
   id: "pi-acp",
@@ -14,17 +15,7 @@ export const PiACP: AgentDescriptor = {
   login: { args: [], instructions: "Type /login, choose a provider, then type /quit" },
 
   credentials: {
-    keys: [
-      { env: "ANTHROPIC_API_KEY", entry: "anthropic" },
-      { env: "OPENAI_API_KEY", entry: "openai" },
-      { env: "GEMINI_API_KEY", entry: "google" },
-      { env: "OPENROUTER_API_KEY", entry: "openrouter" },
-      { env: "OPENCODE_API_KEY", entry: "opencode" },
-      { env: "DEEPSEEK_API_KEY", entry: "deepseek" },
-      { env: "GROQ_API_KEY", entry: "groq" },
-      { env: "MISTRAL_API_KEY", entry: "mistral" },
-      { env: "XAI_API_KEY", entry: "xai" },
-    ],
+    keys: providerKeys,
     files: [{ path: ".pi/agent/auth.json", perProvider: true, singleUse: [{ key: "type", equals: "oauth" }] }],
   },
   settings: [

@@ -7,9 +7,18 @@ export const QwenACP: AgentDescriptor = {
   description: "Alibaba's Qwen Code",
   website: "https://github.com/QwenLM/qwen-code",
 
-  adapter: { package: "@qwen-code/qwen-code", args: ["--acp"] },
+  // The bin starts `cli.js`, or a newer one from the home, and that starts itself again to raise its heap limit.
+  adapter: {
+    package: "@qwen-code/qwen-code",
+    program: "cli",
+    args: ["--acp"],
+    env: { QWEN_CODE_NO_RELAUNCH: "true" },
+    nodeArgs: ["--expose-gc", "--max-old-space-size=16384"],
+  },
+  // Its bundled skills call it back through the variable.
+  programs: { cli: { files: ["@qwen-code/qwen-code/cli.js"], env: "QWEN_CODE_CLI" } },
 
-  terminal: { model: ["--model", "{}"], resume: ["--resume", "{}"], resumeLast: ["--continue"] },
+  terminal: { program: "cli", model: ["--model", "{}"], resume: ["--resume", "{}"], resumeLast: ["--continue"] },
   login: { args: [], instructions: "Type /auth, choose a provider, then type /quit" },
   protocol: { askingMode: "default" },
 

@@ -1,0 +1,27 @@
+import type { AgentDescriptor } from "../schema/descriptor.js";
+import { providerKeys } from "./shared/provider-keys.js";
+
+export const OmpACP: AgentDescriptor = {
+  id: "omp-acp",
+  name: "omp",
+  aliases: ["oh-my-pi"],
+  description: "Oh My Pi, a fork of Pi",
+  website: "https://github.com/can1357/oh-my-pi",
+
+  // Its package runs on Bun only.
+  native: {
+    command: "omp",
+    folders: [".bun/bin"],
+    acp: ["acp"],
+    installHint: "Run `bun install --global @oh-my-pi/pi-coding-agent`",
+  },
+
+  terminal: { model: ["--model", "{}"], resume: ["--resume", "{}"], resumeLast: ["--continue"] },
+  login: { args: [], instructions: "Type /login, choose a provider, then type /exit" },
+
+  credentials: { keys: providerKeys },
+  rules: [".omp/agent/config.yml", ".omp/agent/models.yml"],
+  portable: [".omp/agent/AGENTS.md", ".omp/agent/skills"],
+  sessions: [".omp/agent/sessions"],
+  env: { relocating: { PI_CODING_AGENT_DIR: ".omp/agent", PI_CONFIG_DIR: null } },
+};
