@@ -1,0 +1,27 @@
+import { AgentError } from "../../base/errors.js";
+import type { LaunchSettings } from "../launch-options.js";
+import type { Executor } from "./executor.js";
+import { local } from "./local.js";
+import type { Limits } from "./plan.js";
+import { executorNames } from "./settings.js";
+
+export async function chooseExecutor({ executor = "local" }: LaunchSettings): Promise<Executor> {
+  if (typeof executor !== "string") return executor;
+  if (executor === "local") return local();
+  throw new AgentError({ code: "USAGE", message: `No executor is named \`${executor}\``, hint: `Use one of: ${executorNames.join(", ")}` });
+}
+
+export function limitsOf({ memory, cpus, pids, network }: LaunchSettings): Limits {
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?([kmgt]?)i?b?$/.exec(`${memory}`.trim().toLowerCase()) ?? [];
+  const memoryBytes = memory === undefined ? undefined : Math.round(Number(amount) * 1024 ** " kmgt".indexOf(unit || " "));
+  const checks = [
+    ["memory", memoryBytes, Number.isSafeInteger, "a size such as 512m or 4g"],
+    ["cpus", cpus, Number.isFinite, "a number such as 1.5"],
+    ["pids", pids, Number.isSafeInteger, "a whole number such as 1024"],
+  ] as const;
+  for (const [flag, value, isValid, expected] of checks) {
+    if (value === undefined || (isValid(value) && value > 0)) continue;
+    throw new AgentError({ code: "USAGE", message: `\`--${flag}\` is not valid`, hint: `Give it ${expected}` });
+  }
+  return { memoryBytes, cpus, pids, network: network === "none" ? network : undefined };
+}
