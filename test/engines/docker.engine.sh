@@ -11,7 +11,7 @@ provide KANDEV_TEST_DOCKER_HOST "unix://$ENGINES/docker/socket"
 background docker KILL env PATH="$CACHE/docker/usr/bin:$CACHE/docker/usr/sbin:$PATH" \
   nsenter --net="$KANDEV_TEST_NETNS" unshare --mount --pid --fork --mount-proc --kill-child \
   tini -- sh -c 'mount -t tmpfs run /run && exec "$@"' sh \
-  dockerd --config-file "$ENGINES/docker/daemon.json" --host "$KANDEV_TEST_DOCKER_HOST" --group root \
+  dockerd --config-file "$ENGINES/docker/daemon.json" --host "$KANDEV_TEST_DOCKER_HOST" --group "$KANDEV_TEST_USER" \
   --data-root "$ENGINES/docker/data" --exec-root /run/docker --pidfile /run/docker.pid \
   --iptables=false --ip-masq=false
 

@@ -1,4 +1,5 @@
 import type { ExecutorName, ExecutorSettings } from "../../runtime/executors/settings.js";
+import type { Machine } from "../support/machine.js";
 
 /** What differs between executors, for the conformance suite and the benchmark. Every engine runs on this machine. */
 export interface Engine {
@@ -15,6 +16,8 @@ export interface Engine {
    * engine, and its agent reaches a server that listens on `address` behind `enter`.
    */
   readonly network: { enter: string[]; address: string };
+  /** Sets up a scratch machine to reach the engine. What it returns is added to `settings` and `env`. */
+  prepare?(machine: Machine): Promise<Partial<Pick<Engine, "settings" | "env">> & { teardown?(): Promise<void> }>;
   /** The `--cwd` for an empty folder of ours, if the target knows it by another path or must be given it. */
   workspace?(folder: string): Promise<string>;
   /** The names and labels of all containers or pods there are. */

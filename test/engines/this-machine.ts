@@ -31,6 +31,8 @@ export const dockerEngine = () =>
     DOCKER_HOST: provided("DOCKER_HOST"),
   });
 
+export const userDockerEngine = () => containerEngine("docker, not as root", "docker", dockerEngine().env, testUser());
+
 export const podmanEngine = () =>
   containerEngine("podman", "podman", {
     PATH: `${provided("BIN")}:${SYSTEM_PATH}`,

@@ -1,0 +1,144 @@
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { randomId } from "../../../base/files.js";
+import type { ContainerEngine } from "../../engines/this-machine.js";
+import { addMuse, authFiles, installMuse } from "../../stand-ins/muse.js";
+import { put } from "../../support/program.js";
+import { shareRig } from "./rig.js";
+
+/** What Docker and podman must do beyond confinement. */
+export function containers(engine: ContainerEngine, { enforcesLimits = true } = {}) {
+  const base = engine.settings.image!;
+
+  describe(`containers of ${engine.title}`, () => {
+    const rig = shareRig(engine, async ({ machine }) => {
+      await machine.addAgent();
+      await addMuse(machine);
+    });
+
+    /** An image with one more variable, and with `folder` copied to /usr/local/bin. */
+    async function derive(name: string, variable: string, folder?: string) {
+      const container = await engine.client("create", base);
+      if (folder) await engine.client("cp", `${folder}/.`, `${container}:/usr/local/bin`);
+      const id = await engine.client("commit", "--change", `ENV ${variable}`, container, name);
+      await engine.client("rm", container);
+      return { [Symbol.asyncDispose]: async () => void (await engine.client("rmi", id.split("\n").at(-1)!)) };
+    }
+
+    async function museTurn(flags: string[], text: string, env = {}) {
+      const turn = await rig.kandev.with({ env }).json("prompt", "muse", text, "--approve", ...flags);
+      return { ...turn, answer: () => JSON.parse(turn.text) };
+    }
+
+    test("[F42] [F43] has an init and limits, and the engine keeps neither traffic nor variables", async () => {
+      const secret = `made-up-${randomId()}`;
+      const agent = rig.kandev.run("fake", ...(await rig.place()).flags, "--env", `TOKEN=${secret}`);
+      expect(await agent.act("report")).toMatchObject({ env: { TOKEN: secret, IMAGE_VARIABLE: "kept" } });
+      expect((await agent.act("run", { command: `cat /proc/1/comm; grep -rl "$TOKEN" "$TMPDIR"` })).stdout).toMatch(
+        /^\S*init\n$/,
+      );
+      const [{ id }] = await rig.kandev.json("ps");
+      const record = await engine.client("inspect", `kandev-agent-${id}`);
+      await agent.close();
+
+      expect(record).not.toContain(secret);
+      const [{ HostConfig, Config }] = JSON.parse(record);
+      expect(Config.Labels).toMatchObject({ "kandev-agent.run": id });
+      expect(HostConfig.LogConfig.Type).toBe("none");
+      const { Memory, NanoCpus, PidsLimit } = HostConfig;
+      expect([Memory > 0, NanoCpus > 0, PidsLimit > 0]).toEqual(Array(3).fill(enforcesLimits));
+      expect(agent.stderr).not.toMatch(/limit|cgroup/i);
+    });
+
+    test(`[G13] ${enforcesLimits ? "enforces" : "refuses"} the limits that are asked for`, async () => {
+      const { flags } = await rig.place();
+      const launch = ["fake", ...flags, "--memory", "200m", "--pids", "60", "--cpus", "64"];
+      if (!enforcesLimits) {
+        const error = await rig.kandev.error("probe", ...launch);
+        return expect(error).toMatchObject({
+          code: "EXECUTOR_UNAVAILABLE",
+          message: expect.stringContaining("memory"),
+        });
+      }
+      const agent = rig.kandev.run(...launch);
+      const fill = ["node", "-e", "Buffer.alloc(400e6, 1)"];
+      expect(await agent.act("run", { command: fill })).toMatchObject({ signal: "SIGKILL" });
+      const fork = await agent.act("run", { command: "for i in $(seq 100); do sleep 1 & done" });
+      expect(fork.stderr).toMatch(/fork/);
+      await agent.close();
+    });
+
+    test("notices that a tag has moved to another image", async () => {
+      const name = `localhost/moving:${randomId()}`;
+      const launch = ["fake", ...(await rig.place()).flags, "--image", name, "--offline"];
+      await rig.kandev.json("install", "fake");
+      expect(await rig.kandev.error("probe", ...launch)).toMatchObject({ code: "OFFLINE" });
+      await using _first = await derive(name, "EDITION=1");
+      expect((await rig.kandev.act(launch, "report")).env.EDITION).toBe("1");
+      await using _second = await derive(name, "EDITION=2");
+      expect((await rig.kandev.act(launch, "report")).env.EDITION).toBe("2");
+    });
+
+    test("[REQ-AGENTS-MUSE-ACP-003] signs Muse in by file or key, and resumes in a second container", async () => {
+      const { flags } = await rig.place();
+      expect(await rig.kandev.error("prompt", "muse", "hello", ...flags)).toMatchObject({ code: "AUTH_REQUIRED" });
+      const byKey = await museTurn(flags, "whoami", { META_API_KEY: "made-up-key" });
+      expect(byKey.answer()).toEqual({ source: "env", secret: "made-up-key" });
+
+      put(join(rig.machine.home, ".config/muse/auth.json"), authFiles.loggedIn("made-up-login"));
+      const byFile = await museTurn([...flags, "--resume", byKey.sessionId], "whoami");
+      expect(byFile.sessionId).toBe(byKey.sessionId);
+      expect(byFile.answer()).toEqual({ source: "file", secret: "made-up-login" });
+      const elsewhere = [...flags, "--home", "other", "--resume", byKey.sessionId];
+      expect((await rig.kandev.error("prompt", "muse", "hello", ...elsewhere)).code).toBe("PROMPT_FAILED");
+    });
+
+    test("[F30] gives Muse a shell tool that works under its own bubblewrap", async () => {
+      const turn = await museTurn((await rig.place()).flags, 'shell {"command":"echo hi > f && cat f"}', {
+        META_API_KEY: "k",
+      });
+      expect(turn.answer()).toMatchObject({ code: 0, stdout: "hi\n" });
+    });
+
+    test("takes Muse from the image when it is there, and else the binary behind the host's launcher", async () => {
+      const { flags } = await rig.place();
+      const ask = `run ${JSON.stringify({ command: '"$MUSE_CODE_EXECUTABLE" --version; head -n 1 "$MUSE_CODE_EXECUTABLE"' })}`;
+      const borrowed = await museTurn(flags, ask, { META_API_KEY: "k" });
+      expect(borrowed.answer().stdout).toMatch(/^Muse Code 1\.4\.12 .*\n#!\/usr\/bin\/env node\n$/);
+
+      const [name, folder] = [`localhost/muse:${randomId()}`, join(rig.machine.root, "for-image")];
+      await installMuse(folder, { version: "1.4.8" });
+      await rig.kandev("--help");
+      await using _image = await derive(name, "WITH=muse", folder);
+      const own = await museTurn([...flags, "--image", name], ask, { META_API_KEY: "k" });
+      expect(own.answer().stdout).toMatch(/^Muse Code 1\.4\.8 /);
+    });
+
+    test("says how to add a native CLI that is nowhere, or that runs only on the host", async () => {
+      const { flags } = await rig.place();
+      rig.machine.addDescriptor({
+        id: "own",
+        name: "Own",
+        native: { command: "own-cli", acp: [], check: { args: [] } },
+      });
+      const hint = expect.stringContaining("--image");
+      const nowhere = await rig.kandev.error("probe", "own", ...flags);
+      expect(nowhere).toMatchObject({
+        code: "NATIVE_CLI_MISSING",
+        message: expect.stringContaining("nor on this machine"),
+        hint,
+      });
+
+      put(
+        join(rig.machine.bin, "own-cli"),
+        `#!/bin/sh\nexec ${put(join(rig.machine.root, "host-only"), "#!/bin/sh\n")}\n`,
+      );
+      const stranded = await rig.kandev.error("probe", "own", ...flags);
+      expect(stranded).toMatchObject({
+        code: "NATIVE_CLI_MISSING",
+        message: expect.stringContaining("does not run there"),
+        hint,
+      });
+    });
+  });
+}

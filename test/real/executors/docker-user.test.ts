@@ -1,0 +1,4 @@
+import { userDockerEngine } from "../../engines/this-machine.js";
+import { confinement } from "./confinement.js";
+
+confinement(userDockerEngine());

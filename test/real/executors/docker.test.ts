@@ -1,0 +1,8 @@
+import { dockerEngine } from "../../engines/this-machine.js";
+import { confinement } from "./confinement.js";
+import { conformance } from "./conformance.js";
+import { containers } from "./containers.js";
+
+conformance(dockerEngine());
+confinement(dockerEngine());
+containers(dockerEngine());
