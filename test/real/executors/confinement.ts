@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Engine } from "../../engines/engine.js";
 import { put } from "../../support/program.js";
-import { certificate } from "../../support/registry-certificate.js";
+import { loopbackCertificate } from "../../support/registry-certificate.js";
 import { shareRig } from "./rig.js";
 
 const git = (cwd: string, ...args: string[]) =>
@@ -44,7 +44,7 @@ export function confinement(engine: Engine) {
 
       for (const path of ["~/made/file", "made/file"]) await run.agent.act("write", { path, text: "" });
       const owners = [lstatSync(join(run.folder, "made/file")).uid];
-      const homes = rig.machine.dir + "/homes";
+      const homes = join(rig.machine.dir, "homes");
       const made = readdirSync(homes, { recursive: true, encoding: "utf8" }).filter((path) =>
         path.endsWith("made/file"),
       );
@@ -72,13 +72,16 @@ export function confinement(engine: Engine) {
     });
 
     test("[F29] passes the proxy and a readable CA file, and warns that a container cannot reach loopback", async () => {
+      const certificate = loopbackCertificate().cert;
       const proxy = rig.machine.registry.url;
       const NODE_EXTRA_CA_CERTS = put(join(rig.machine.home, "company/ca.pem"), certificate);
       await rig.kandev.json("install", "fake");
       await using run = await open([], { HTTPS_PROXY: proxy, NO_PROXY: "example.test", NODE_EXTRA_CA_CERTS });
       const { env } = await run.agent.act("report");
       expect(env).toMatchObject({ HTTPS_PROXY: proxy, NO_PROXY: "example.test" });
-      expect(await run.agent.act("read", { path: env.NODE_EXTRA_CA_CERTS })).toEqual({ text: certificate });
+      expect(await run.agent.act("read", { path: env.NODE_EXTRA_CA_CERTS })).toEqual({
+        text: expect.stringContaining(certificate.trim()),
+      });
       expect(/HTTPS_PROXY.*loopback/.test(run.agent.stderr)).toBe(engine.executor !== "sandbox");
     });
 

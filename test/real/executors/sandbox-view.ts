@@ -16,9 +16,9 @@ export function sandboxView(engine: Engine) {
 
     test("[G13] [F37] has the caller's toolchains read-only, without the tokens and sockets beside them", async () => {
       const { home, env } = rig.machine;
-      put(join(home, ".pyenv/shims/snake"), '#!/bin/sh\nexec "${PYENV_ROOT:-$HOME/.pyenv}/versions/3/snake"\n');
+      put(join(home, ".pyenv/shims/snake"), '#!/bin/sh\nexec "$PYENV_ROOT/versions/3/snake"\n');
       put(join(home, ".pyenv/versions/3/snake"), "#!/bin/sh\necho snake\n");
-      put(join(home, ".cargo/bin/crab"), '#!/bin/sh\ncat "${0%/*}/../lib/name"\n');
+      put(join(home, ".cargo/bin/crab"), '#!/bin/sh\ncat "$(dirname "$0")/../lib/name"\n');
       put(join(home, ".cargo/lib/name"), "crab\n");
       put(join(home, ".local/bin/tool"), "#!/bin/sh\necho tool\n");
       const hidden = [".cargo/credentials.toml", ".local/share/keyrings/login", "notes"].map((path) =>
