@@ -46,8 +46,9 @@ export function writeSeccompProfile(folder: string): string {
   const syscalls = [
     { action, names: `${ORDINARY} ${NAMESPACES}`.trim().split(/\s+/) },
     ...SOCKET_FAMILIES.map((value) => ({ action, names: ["socket"], args: [{ index: 0, op: "SCMP_CMP_EQ", value }] })),
+    // Told that a call does not exist, libc falls back to an older one. Docker 20 ignores `defaultErrnoRet`.
+    { action: "SCMP_ACT_ERRNO", names: ["clone3"], errnoRet: ENOSYS },
   ];
-  // Told that a call does not exist, libc falls back to an older one.
   const profile = { defaultAction: "SCMP_ACT_ERRNO", defaultErrnoRet: ENOSYS, syscalls };
   const path = join(folder, ".seccomp.json");
   writeFileSync(path, JSON.stringify(profile), { flag: "wx" });

@@ -12,6 +12,9 @@ import { showPaths, strayPaths } from "./view.js";
 /** Mapping uid 0 into an inner namespace takes a capability. Under this id root needs none, and its files stay its own. */
 const NOT_ROOT = { uid: 1000, gid: 1000 };
 
+/** Root may write to these without any capability, and bubblewrap does not cover them all. */
+const KERNEL_CONTROLS = ["sys", "sysrq-trigger", "irq", "bus", "fs", "acpi", "scsi"].map((name) => `/proc/${name}`);
+
 /** Writes what the sandbox needs into the launch's temp folder, and returns bubblewrap's arguments. */
 export function prepareSandbox(plan: LaunchPlan, { forbidsNesting }: Bubblewrap, context: Context): string[] {
   const renamed = plan.innerSandbox && context.user?.uid === 0;
@@ -26,6 +29,7 @@ export function prepareSandbox(plan: LaunchPlan, { forbidsNesting }: Bubblewrap,
     ...(forbidsNesting && !plan.innerSandbox ? FORBID_NESTING : []),
     ...(renamed ? ["--unshare-user", "--uid", `${account.uid}`, "--gid", `${account.gid}`] : []),
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--dir", "/var/tmp"],
+    ...(context.user?.uid === 0 ? KERNEL_CONTROLS.flatMap((path) => ["--ro-bind-try", path, path]) : []),
     ...mountArguments({ ...plan, mounts: [...plan.mounts, writePasswd(plan, account, [])] }, context),
     ...["--chdir", plan.cwd, "--", ...writeStartScript(plan)],
   ];

@@ -126,6 +126,7 @@ export function confinement(engine: Engine) {
       );
 
       await using plain = await open();
+      expect((await plain.sh("test -w /proc/sys/kernel/core_pattern")).code).toBe(1);
       expect((await plain.sh(`${inner} --proc /proc true`)).code).toBe(1);
     });
   });
