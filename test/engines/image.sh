@@ -1,4 +1,4 @@
-# The image of the tests, made without a registry: Debian, git, bubblewrap and Node 24.
+# The image of the tests, made without a registry: Debian, git, curl, bubblewrap and Node 24.
 
 make_image() {
   install_debian podman runc mmdebstrap
@@ -16,7 +16,7 @@ build_image() {
   install_conda node nodejs=24
   local sources=/etc/apt/sources.list.d/debian.sources
   [ -f $sources ] || sources=/etc/apt/sources.list
-  mmdebstrap --quiet --variant=essential --include=libstdc++6,bubblewrap,git \
+  mmdebstrap --quiet --variant=essential --include=libstdc++6,bubblewrap,curl,git \
     --dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-exclude=/usr/share/locale/*' \
     --dpkgopt='path-exclude=/usr/share/man/*' \
     "$(. /etc/os-release && echo "$VERSION_CODENAME")" "$ENGINES/rootfs.tar" $sources

@@ -39,7 +39,7 @@ chown -R "$KANDEV_TEST_UID:$KANDEV_TEST_GID" "$ENGINES/rootless"
 provide KANDEV_TEST_ROOTLESS_PODMAN "$ENGINES/rootless"
 user_podman=(setpriv --reuid "$KANDEV_TEST_UID" --regid "$KANDEV_TEST_GID" --clear-groups
   env -i -C / PATH=/usr/bin:/bin HOME="$ENGINES/rootless" XDG_RUNTIME_DIR="$ENGINES/rootless/run"
-  CONTAINERS_CONF="$ENGINES/rootless/containers.conf" CONTAINERS_STORAGE_CONF="$ENGINES/rootless/storage.conf" podman)
+  CONTAINERS_CONF="$ENGINES/rootless/containers.conf" CONTAINERS_STORAGE_CONF="$ENGINES/rootless/storage.conf" podman --log-level error)
 # This ends the process that holds the user namespace.
 on_stop "${user_podman[@]}" system migrate
 on_stop "${user_podman[@]}" rm --all --force --time 0

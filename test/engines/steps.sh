@@ -17,6 +17,7 @@ background() {
   shift 2
   setsid "$@" </dev/null >"$ENGINES/$name.log" 2>&1 &
   on_stop end_process $! "$signal" "$(started_at $!)"
+  disown
 }
 
 started_at() { sed 's/.*) //' "/proc/$1/stat" | cut -d' ' -f20; }

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { randomId } from "../../../base/files.js";
+import { shippedFile } from "../../../base/package-root.js";
 import type { ContainerEngine } from "../../engines/this-machine.js";
-import { addMuse, authFiles, installMuse } from "../../stand-ins/muse.js";
+import { addMuse, authFiles, museFiles } from "../../stand-ins/muse.js";
 import { put } from "../../support/program.js";
 import { shareRig } from "./rig.js";
 
@@ -16,13 +17,19 @@ export function containers(engine: ContainerEngine, { enforcesLimits = true } = 
       await addMuse(machine);
     });
 
-    /** An image with one more variable, and with `folder` copied to /usr/local/bin. */
-    async function derive(name: string, variable: string, folder?: string) {
-      const container = await engine.client("create", base);
-      if (folder) await engine.client("cp", `${folder}/.`, `${container}:/usr/local/bin`);
-      const id = await engine.client("commit", "--change", `ENV ${variable}`, container, name);
-      await engine.client("rm", container);
-      return { [Symbol.asyncDispose]: async () => void (await engine.client("rmi", id.split("\n").at(-1)!)) };
+    /** Builds from local images only. The image is removed when the result is disposed. */
+    async function build(name: string, folder: string, ...options: string[]) {
+      const output = await engine.client("build", "--quiet", "--network=none", "--tag", name, ...options, folder);
+      return { [Symbol.asyncDispose]: async () => void (await engine.client("rmi", output.split("\n").at(-1)!)) };
+    }
+
+    /** The test image, with more instructions and the files that they copy. */
+    function derive(name: string, instructions: string, files: Record<string, string> = {}) {
+      const folder = join(rig.machine.root, randomId());
+      for (const [path, text] of Object.entries({ ...files, Dockerfile: `FROM ${base}\n${instructions}\n` })) {
+        put(join(folder, path), text);
+      }
+      return build(name, folder);
     }
 
     async function museTurn(flags: string[], text: string, env = {}) {
@@ -73,9 +80,9 @@ export function containers(engine: ContainerEngine, { enforcesLimits = true } = 
       const launch = ["fake", ...(await rig.place()).flags, "--image", name, "--offline"];
       await rig.kandev.json("install", "fake");
       expect(await rig.kandev.error("probe", ...launch)).toMatchObject({ code: "OFFLINE" });
-      await using _first = await derive(name, "EDITION=1");
+      await using _first = await derive(name, "ENV EDITION=1");
       expect((await rig.kandev.act(launch, "report")).env.EDITION).toBe("1");
-      await using _second = await derive(name, "EDITION=2");
+      await using _second = await derive(name, "ENV EDITION=2");
       expect((await rig.kandev.act(launch, "report")).env.EDITION).toBe("2");
     });
 
@@ -100,16 +107,24 @@ export function containers(engine: ContainerEngine, { enforcesLimits = true } = 
       expect(turn.answer()).toMatchObject({ code: 0, stdout: "hi\n" });
     });
 
-    test("takes Muse from the image when it is there, and else the binary behind the host's launcher", async () => {
+    test("borrows the binary behind the host's Muse launcher, but prefers an image built from the Containerfile", async () => {
       const { flags } = await rig.place();
       const ask = `run ${JSON.stringify({ command: '"$MUSE_CODE_EXECUTABLE" --version; head -n 1 "$MUSE_CODE_EXECUTABLE"' })}`;
       const borrowed = await museTurn(flags, ask, { META_API_KEY: "k" });
       expect(borrowed.answer().stdout).toMatch(/^Muse Code 1\.4\.12 .*\n#!\/usr\/bin\/env node\n$/);
 
-      const [name, folder] = [`localhost/muse:${randomId()}`, join(rig.machine.root, "for-image")];
-      await installMuse(folder, { version: "1.4.8" });
-      await rig.kandev("--help");
-      await using _image = await derive(name, "WITH=muse", folder);
+      const [vendor, name] = [`localhost/vendor:${randomId()}`, `localhost/muse:${randomId()}`];
+      const installer = 'cp -r /vendor "$MUSE_INSTALL_DIR"';
+      const files = { ...(await museFiles({ version: "1.4.8" })), "install.sh": installer };
+      await using _vendor = await derive(vendor, "COPY . /vendor", files);
+      const args = [`--build-arg=BASE=${vendor}`, "--build-arg=INSTALLER=file:///vendor/install.sh"];
+      await using _image = await build(
+        name,
+        shippedFile("containers"),
+        "-f",
+        shippedFile("containers/muse.Containerfile"),
+        ...args,
+      );
       const own = await museTurn([...flags, "--image", name], ask, { META_API_KEY: "k" });
       expect(own.answer().stdout).toMatch(/^Muse Code 1\.4\.8 /);
     });
