@@ -32,7 +32,11 @@ export const CodexACP: AgentDescriptor = {
         singleUse: [{ key: "tokens.refresh_token" }],
       },
     ],
-    keychain: [{ path: ".codex/config.toml", key: "cli_auth_credentials_store", equals: "keyring" }],
+    keychain: ["keyring", "auto"].map((equals) => ({
+      path: ".codex/config.toml",
+      key: "cli_auth_credentials_store",
+      equals,
+    })),
   },
   settings: [
     {

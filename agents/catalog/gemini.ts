@@ -29,8 +29,13 @@ export const Gemini: AgentDescriptor = {
     files: [
       { path: ".gemini/oauth_creds.json", login: [{ key: "refresh_token" }] },
       { path: ".gemini/google_accounts.json", companion: true },
-      { path: ".gemini/.env" },
     ],
+    // These sign in with gcloud's credentials, which stay behind.
+    keychain: ["vertex-ai", "compute-default-credentials"].map((equals) => ({
+      path: ".gemini/settings.json",
+      key: "security.auth.selectedType",
+      equals,
+    })),
   },
   settings: [
     {
@@ -56,7 +61,7 @@ export const Gemini: AgentDescriptor = {
       defaults: { "general.enableAutoUpdate": false, "general.enableAutoUpdateNotification": false },
     },
   ],
-  rules: [".gemini/policies"],
+  rules: [".gemini/policies", ".gemini/.env"],
   portable: [
     ".gemini/GEMINI.md",
     ".gemini/trustedFolders.json",

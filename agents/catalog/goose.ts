@@ -1,4 +1,5 @@
 import type { AgentDescriptor } from "../schema/descriptor.js";
+import { providerKeys } from "./shared/provider-keys.js";
 import { xdgFolders } from "./shared/xdg.js";
 
 export const GooseACP: AgentDescriptor = {
@@ -23,14 +24,8 @@ export const GooseACP: AgentDescriptor = {
   terminal: {},
   login: { args: ["configure"] },
 
-  credentials: {
-    files: [
-      { path: ".config/goose/config.yaml" },
-      { path: ".config/goose/secrets.yaml" },
-      { path: ".config/goose/extensions.yaml", companion: true },
-    ],
-  },
-  rules: [".config/goose/permission.yaml"],
+  credentials: { keys: providerKeys, files: [{ path: ".config/goose/secrets.yaml" }] },
+  rules: [".config/goose/config.yaml", ".config/goose/extensions.yaml", ".config/goose/permission.yaml"],
   portable: [".config/goose/.goosehints", ".config/goose/recipes", ".agents/skills"],
   sessions: [".local/share/goose"],
   env: {

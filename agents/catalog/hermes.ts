@@ -18,8 +18,9 @@ export const HermesACP: AgentDescriptor = {
   login: { args: ["model"] },
 
   credentials: {
-    files: [{ path: ".hermes/.env" }, { path: ".hermes/config.yaml" }, { path: ".hermes/auth.json", singleUse: true }],
+    files: [{ path: ".hermes/.env" }, { path: ".hermes/auth.json", singleUse: true }],
   },
+  rules: [".hermes/config.yaml"],
   portable: [".hermes/SOUL.md", ".hermes/skills"],
   sessions: [".hermes"],
   // Otherwise the MCP servers of its settings start first, and delay `initialize`.

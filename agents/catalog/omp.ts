@@ -1,5 +1,4 @@
 import type { AgentDescriptor } from "../schema/descriptor.js";
-import { providerKeys } from "./shared/provider-keys.js";
 
 export const OmpACP: AgentDescriptor = {
   id: "omp-acp",
@@ -19,7 +18,7 @@ export const OmpACP: AgentDescriptor = {
   terminal: { model: ["--model", "{}"], resume: ["--resume", "{}"], resumeLast: ["--continue"] },
   login: { args: [], instructions: "Type /login, choose a provider, then type /exit" },
 
-  credentials: { keys: providerKeys },
+  // Its logins are in a database, where we cannot see them. A key might pay in their place, so it takes `--env`.
   rules: [".omp/agent/config.yml", ".omp/agent/models.yml"],
   portable: [".omp/agent/AGENTS.md", ".omp/agent/skills"],
   sessions: [".omp/agent/sessions"],

@@ -47,6 +47,7 @@ export const QwenACP: AgentDescriptor = {
       defaults: { "general.enableAutoUpdate": false },
     },
   ],
+  rules: [".qwen/.env"],
   portable: [".qwen/QWEN.md", ".qwen/agents", ".qwen/commands", ".qwen/skills"],
   sessions: [".qwen/projects"],
   env: {

@@ -85,3 +85,16 @@ export function useMockModel(agent: FullTurnAgent, url: string, userHome: string
   }
   return env;
 }
+
+/** The agents that the real suite takes through `initialize` and `session/new` with no account, and what each answers. */
+export const handshakeAgents = {
+  auggie: "auth_required",
+  "droid-acp": "auth_required",
+  "grok-acp": "auth_required",
+  "kilocode-acp": "ok",
+  "minimax-acp": "auth_required",
+  "qoder-acp": "auth_required",
+} as const;
+
+/** The agents whose programs cannot be had without an account, and have stand-ins in test/stand-ins. */
+export const standInAgents = ["muse-acp", "muse-native"] as const;
