@@ -53,7 +53,12 @@ export interface Tree {
   /** The `engines.node` of the top packages, all at once. */
   readonly node?: string;
   readonly programs: Readonly<Record<string, TreeProgram>>;
+  /** The programs and native binaries, which every launch looks at. */
+  readonly watched?: readonly TreeFile[];
 }
+
+/** The path is relative to the tree, with forward slashes. `content` is a file's SHA-256 or a link's target. */
+export type TreeFile = readonly [path: string, kind: "file" | "executable" | "link", size: number, content: string];
 
 export interface Damage {
   /** Relative to the tree. */

@@ -1,0 +1,66 @@
+import { lockedNodeRange } from "../engines.js";
+import { labelOf, treePath } from "../layout.js";
+import { writeLock } from "../lock/files.js";
+import { planInstall } from "../lock/plan.js";
+import type { Wanted } from "../lock/select.js";
+import type { Network } from "../network/network.js";
+import { writeNotes } from "../notes.js";
+import { scanTree } from "../scan.js";
+import type { NpmTreeSpec } from "../tree.js";
+import { linkBins } from "./bins.js";
+import { inParallel } from "./in-parallel.js";
+import { packageLayout, unpackPackage } from "./package.js";
+import { findPrograms } from "./programs.js";
+import { trackProgress } from "./progress.js";
+import type { Built } from "./seal.js";
+import { Writer } from "./writer.js";
+
+export async function buildNpmTree(
+  spec: NpmTreeSpec,
+  build: string,
+  repair: boolean,
+  network: Network,
+): Promise<Built> {
+  const { context } = network;
+  const { lock, packages } = await planInstall(spec, repair, network);
+  const tarballs = [...new Set(packages.map(({ integrity }) => integrity))];
+  writeNotes(build, { tarballs });
+
+  const writer = new Writer(treePath(build), labelOf(spec));
+  await unpackAll(packages, writer, network);
+  linkBins(packages, writer, spec.platform.os, context.os);
+  const scripted = packages.filter(({ name }) => spec.scripts?.includes(name));
+  if (scripted.length > 0) {
+    await (await import("./scripts.js")).runScripts(scripted, build, spec.platform, context);
+    writer.files.clear();
+    for (const file of await scanTree(writer.root, context.signal)) writer.files.set(file[0], file);
+  }
+  const programs = await findPrograms(spec, packages, [...writer.files.keys()]);
+  // Only now is it known to be whole. A shipped lock is copied too, since our next release may not have it.
+  writeLock(spec, lock, context);
+  return { writer, programs, tarballs, node: lockedNodeRange(lock) };
+}
+
+async function unpackAll(packages: readonly Wanted[], tree: Writer, network: Network): Promise<void> {
+  const progress = trackProgress(tree.what, packages.length, network.context);
+  const inner = packages.map(({ location }) => `${location}/`).filter((folder) => folder.includes("/node_modules/"));
+  await inParallel(largestFirst(packages), network, async (copies, shared) => {
+    for (const wanted of copies) {
+      const writer = new Writer(tree.root, `${wanted.name}@${wanted.version}`);
+      const nested = inner.filter((folder) => folder.startsWith(`${wanted.location}/node_modules/`));
+      await unpackPackage(wanted, writer, packageLayout(wanted, nested), progress, shared);
+      for (const [path, file] of writer.files) tree.files.set(path, file);
+      progress.finished();
+    }
+  });
+}
+
+/** Inflating the largest takes longest, so it starts first. Copies of one tarball go together, to download it once. */
+export function largestFirst(packages: readonly Wanted[]): [Wanted, ...Wanted[]][] {
+  const weight = ({ size, variant }: Wanted): number => size ?? (variant ? 2 ** 30 : 0);
+  const groups = new Map<string, [Wanted, ...Wanted[]]>();
+  for (const one of packages.toSorted((left, right) => weight(right) - weight(left))) {
+    if (!groups.get(one.integrity)?.push(one)) groups.set(one.integrity, [one]);
+  }
+  return [...groups.values()];
+}

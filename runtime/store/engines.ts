@@ -1,0 +1,31 @@
+import validRange from "semver/ranges/valid.js";
+import type { Context } from "../../base/context.js";
+import { findTree } from "./find.js";
+import { readLock } from "./lock/files.js";
+import { type Lock, rootsOf } from "./lock/lock.js";
+import type { TreeSpec } from "./tree.js";
+
+/** The `engines.node` of a tree's top packages, without downloading them. Offline, only a lock can tell. */
+export async function nodeRangeOf(spec: TreeSpec, context: Context): Promise<string | undefined> {
+  if (spec.source !== "npm") return undefined;
+  const tree = findTree(spec, context);
+  if (tree) return tree.node;
+  const lock = readLock(spec, context);
+  if (lock) return lockedNodeRange(lock);
+  if (context.offline) return undefined;
+  const { publishedNodeRanges } = await import("./registry/published.js");
+  return allAtOnce(await publishedNodeRanges(rootsOf(spec), context));
+}
+
+export function lockedNodeRange({ roots, packages }: Lock): string | undefined {
+  return allAtOnce(Object.keys(roots).map((name) => packages[`node_modules/${name}`]?.node));
+}
+
+function allAtOnce(declared: readonly unknown[]): string | undefined {
+  const ranges = [...new Set(declared)].filter(
+    (range): range is string => typeof range === "string" && !!validRange(range),
+  );
+  if (ranges.length < 2) return ranges[0];
+  const choices = ranges.map((range) => String(validRange(range)).split("||"));
+  return choices.reduce((left, right) => left.flatMap((one) => right.map((other) => `${one} ${other}`))).join(" || ");
+}
