@@ -21,6 +21,14 @@ const except =
 
 const shared: RolldownOptions = { platform: "node", resolve: { mainFields: ["module", "main"] } };
 
+/** A program that is sent to another machine, so it is one small file that needs nothing but Node. */
+const remote = (name: string): RolldownOptions => ({
+  ...shared,
+  input: `runtime/executors/remote/target/${name}.ts`,
+  transform: { target: "node20" },
+  output: { file: `dist/remote/${name}.cjs`, format: "cjs", codeSplitting: false, minify: true },
+});
+
 export default defineConfig([
   {
     ...shared,
@@ -42,4 +50,6 @@ export default defineConfig([
       cleanDir: true,
     },
   },
+  remote("supervisor"),
+  remote("annex"),
 ]);

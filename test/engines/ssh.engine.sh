@@ -40,7 +40,6 @@ MaxStartups 100
 AcceptEnv HOME PATH KANDEV_AGENT_DIR
 CONF
 
-# Tests include this in the ssh configuration of their own home.
 cat >"$KANDEV_TEST_SSH/ssh_config" <<CONF
 Host *
   HostName 127.0.0.1
@@ -51,12 +50,13 @@ Host *
   UserKnownHostsFile $KANDEV_TEST_SSH/known_hosts
   StrictHostKeyChecking yes
   BatchMode yes
+  SetEnv PATH=$CACHE/node/bin:/usr/bin:/bin
 CONF
-# ssh looks for its configuration in the account's home, whatever HOME says.
-client_in_network ssh "$(command -v ssh) -F \"\$HOME/.ssh/config\""
+# Left to itself ssh reads the real account's configuration, whatever HOME says.
+client_in_network ssh "$(command -v ssh) -F \"\${TEST_SSH_CONFIG:-$KANDEV_TEST_SSH/ssh_config}\""
 
 background ssh KILL env LD_LIBRARY_PATH="$(echo "$CACHE"/sshd/usr/lib/*-linux-gnu)" \
   nsenter --net="$own_netns" unshare --mount --pid --fork --mount-proc --kill-child \
   tini -- sh -c 'mount -t tmpfs -o mode=755 run /run && mkdir /run/sshd && mount --bind "$0" /etc/passwd && exec "$@"' \
   "$KANDEV_TEST_SSH/passwd" "$CACHE/sshd/usr/sbin/sshd" -D -e -f "$KANDEV_TEST_SSH/sshd_config"
-wait_until ssh nsenter --net="$own_netns" ssh -F "$KANDEV_TEST_SSH/ssh_config" target true
+wait_until ssh "$ENGINES/bin/ssh" target true
