@@ -21,7 +21,8 @@ export function lockedNodeRange({ roots, packages }: Lock): string | undefined {
   return allAtOnce(Object.keys(roots).map((name) => packages[`node_modules/${name}`]?.node));
 }
 
-function allAtOnce(declared: readonly unknown[]): string | undefined {
+/** One range that means all of these. Those that are no ranges count for nothing, as in npm. */
+export function allAtOnce(declared: readonly unknown[]): string | undefined {
   const ranges = [...new Set(declared)].filter(
     (range): range is string => typeof range === "string" && !!validRange(range),
   );

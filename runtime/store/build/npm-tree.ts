@@ -5,7 +5,6 @@ import { planInstall } from "../lock/plan.js";
 import type { Wanted } from "../lock/select.js";
 import type { Network } from "../network/network.js";
 import { writeNotes } from "../notes.js";
-import { scanTree } from "../scan.js";
 import type { NpmTreeSpec } from "../tree.js";
 import { linkBins } from "./bins.js";
 import { inParallel } from "./in-parallel.js";
@@ -30,15 +29,15 @@ export async function buildNpmTree(
   await unpackAll(packages, writer, network);
   linkBins(packages, writer, spec.platform.os, context.os);
   const scripted = packages.filter(({ name }) => spec.scripts?.includes(name));
+  let node = lockedNodeRange(lock);
   if (scripted.length > 0) {
-    await (await import("./scripts.js")).runScripts(scripted, build, spec.platform, context);
-    writer.files.clear();
-    for (const file of await scanTree(writer.root, context.signal)) writer.files.set(file[0], file);
+    const { runScripts } = await import("./scripts.js");
+    node = await runScripts(scripted, writer, spec.platform, node, context);
   }
   const programs = await findPrograms(spec, packages, [...writer.files.keys()]);
   // Only now is it known to be whole. A shipped lock is copied too, since our next release may not have it.
   writeLock(spec, lock, context);
-  return { writer, programs, tarballs, node: lockedNodeRange(lock) };
+  return { writer, programs, tarballs, node };
 }
 
 async function unpackAll(packages: readonly Wanted[], tree: Writer, network: Network): Promise<void> {

@@ -3,7 +3,7 @@ import { realpathSync } from "node:fs";
 import { dirname, join, parse } from "node:path";
 import Config from "@npmcli/config";
 import npm from "@npmcli/config/lib/definitions/index.js";
-import type { Context } from "../../../base/context.js";
+import type { Context, Program } from "../../../base/context.js";
 import { AgentError, messageOf } from "../../../base/errors.js";
 import { ifPresent } from "../../../base/files.js";
 import { withoutProjectSettings } from "./npm-environment.js";
@@ -37,7 +37,7 @@ export interface NpmSettings {
 export async function readNpmSettings(context: Context): Promise<NpmSettings> {
   const config = new Config({
     ...npm,
-    npmPath: npmFolder(context),
+    npmPath: npmFolder(context.node, context.os),
     // A copy, since loading writes to it.
     env: { ...withoutProjectSettings(context), HOME: context.userHome },
     argv: ["", "", "--global"],
@@ -78,8 +78,8 @@ export function registryFor(name: string, settings: NpmSettings): URL {
   throw new AgentError({ code: "INVALID_CONFIG", message, hint: "Correct it with `npm config edit`" });
 }
 
-/** Distributions say in npm's own folder where the global configuration is. */
-function npmFolder({ node, os }: Context): string {
+/** The npm that came with a Node. Distributions say there where the global configuration is. */
+export function npmFolder(node: Program, os: string): string {
   const command = os === "win32" ? undefined : ifPresent(() => realpathSync(join(dirname(node.path), "npm")));
   return command ? dirname(dirname(command)) : join(dirname(node.path), "node_modules", "npm");
 }
