@@ -4,6 +4,8 @@ import { type Directories, type Environment, locateDirectories } from "./directo
 export type ProgressEvent =
   | { readonly type: "step"; readonly message: string }
   | { readonly type: "warning"; readonly message: string }
+  /** A process is about to start, with the caller's own stdio if `terminal`. */
+  | { readonly type: "started"; readonly id: string; readonly terminal: boolean }
   | {
       readonly type: "download";
       /** Such as `pi-acp@0.0.34`. */

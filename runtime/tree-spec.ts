@@ -7,7 +7,12 @@ import type { TreeSpec } from "./store/tree.js";
 import { effectiveVersion } from "./versions/effective.js";
 
 /** The tree for the version that was asked for, else for the effective one. A native agent has none. */
-export async function chooseTreeSpec(descriptor: AgentDescriptor, requested: string | undefined, platform: Platform, context: Context): Promise<TreeSpec | undefined> {
+export async function chooseTreeSpec(
+  descriptor: AgentDescriptor,
+  requested: string | undefined,
+  platform: Platform,
+  context: Context,
+): Promise<TreeSpec | undefined> {
   const version =
     requested === undefined
       ? effectiveVersion(descriptor, context)?.version
@@ -26,7 +31,9 @@ export function treeSpec(descriptor: AgentDescriptor, version: string, platform:
     source: "npm",
     package: adapter.package,
     version,
-    companions: adapter.companions && Object.fromEntries(adapter.companions.map((entry) => [entry.package, shippedVersion(entry) ?? ""])),
+    companions:
+      adapter.companions &&
+      Object.fromEntries(adapter.companions.map((entry) => [entry.package, shippedVersion(entry) ?? ""])),
     platform,
     programs: { ...Object.fromEntries(others), main: { package: adapter.package, bin: adapter.bin } },
     scripts: adapter.scripts,

@@ -20,7 +20,10 @@ export class Diagnostics {
   follow(stderr: Readable): void {
     // Whole lines, so that no secret is split between two pieces.
     const lines = splitLines(LONGEST_LINE, (line) => this.write(line));
-    stderr.on("data", lines.push).on("close", lines.flush).on("error", () => {});
+    stderr
+      .on("data", lines.push)
+      .on("close", lines.flush)
+      .on("error", () => {});
   }
 
   write(line: Buffer): void {
@@ -35,6 +38,8 @@ export class Diagnostics {
 
   /** The last lines, without terminal escapes. */
   get tail(): string {
-    return stripVTControlCharacters(this.#tail).replace(/(?![\n\t])\p{Cc}/gu, "").trim();
+    return stripVTControlCharacters(this.#tail)
+      .replace(/(?![\n\t])\p{Cc}/gu, "")
+      .trim();
   }
 }

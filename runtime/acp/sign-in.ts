@@ -16,7 +16,8 @@ export function redirectSignIn(reply: Message, wayBack: WayBack): boolean {
   const before = JSON.stringify(methods);
   for (const method of methods.filter(isDocument)) {
     const terminal = valueAt(method, ["_meta", "terminal-auth"]);
-    if (isDocument(terminal)) Object.assign(terminal, wayBack.command([String(terminal.command), ...strings(terminal.args)]));
+    if (isDocument(terminal))
+      Object.assign(terminal, wayBack.command([String(terminal.command), ...strings(terminal.args)]));
     if (method.type === "terminal") redirectAppended(method, wayBack.confined);
   }
   return JSON.stringify(methods) !== before;
@@ -26,7 +27,8 @@ export function redirectSignIn(reply: Message, wayBack: WayBack): boolean {
 function redirectAppended(method: Document, confined: boolean): void {
   const env = confined ? [] : Object.keys(isDocument(method.env) ? method.env : {});
   if (confined) delete method.env;
-  if (confined || env.length > 0) method.args = [...env.flatMap((name) => ["--env", name]), "--", ...strings(method.args)];
+  if (confined || env.length > 0)
+    method.args = [...env.flatMap((name) => ["--env", name]), "--", ...strings(method.args)];
 }
 
 function strings(value: unknown): string[] {

@@ -10,7 +10,11 @@ import { configSchema } from "./schema.js";
 export async function readConfig(path: string, context: Context): Promise<Map<string, LaunchSettings>> {
   const { defaults = {}, agents = {} } = readValidJson(configSchema, path, "config file");
   const invalid = (name: string, problem: string, hint: string): AgentError =>
-    new AgentError({ code: "INVALID_CONFIG", message: `The config file ${path} is not valid: \`agents.${name}\`: ${problem}`, hint });
+    new AgentError({
+      code: "INVALID_CONFIG",
+      message: `The config file ${path} is not valid: \`agents.${name}\`: ${problem}`,
+      hint,
+    });
   const all = new Map([["", withFullPaths(defaults, context)]]);
   for (const [name, settings] of Object.entries(agents)) {
     // A mistyped name would silently drop that agent's sandbox.
@@ -25,7 +29,8 @@ export async function readConfig(path: string, context: Context): Promise<Map<st
 
 /** In a file no shell expands `~`, and the working directory could be anything. */
 function withFullPaths(settings: LaunchSettings, { userHome, dirs }: Context): LaunchSettings {
-  const full = (path: string): string => (/^~([/\\]|$)/.test(path) ? join(userHome, path.slice(1)) : resolve(dirs.config, path));
+  const full = (path: string): string =>
+    /^~([/\\]|$)/.test(path) ? join(userHome, path.slice(1)) : resolve(dirs.config, path);
   const { cwd, nativePath, podTemplate, mounts } = settings;
   return {
     ...settings,

@@ -5,15 +5,33 @@ import { local } from "./local.js";
 import type { Limits } from "./plan.js";
 import { executorNames } from "./settings.js";
 
-export async function chooseExecutor({ executor = "local" }: LaunchSettings): Promise<Executor> {
+export async function chooseExecutor(settings: LaunchSettings): Promise<Executor> {
+  const { executor = "local", image, host = "", context, namespace, podTemplate, volumeClaim } = settings;
   if (typeof executor !== "string") return executor;
   if (executor === "local") return local();
-  throw new AgentError({ code: "USAGE", message: `No executor is named \`${executor}\``, hint: `Use one of: ${executorNames.join(", ")}` });
+  if (executor === "sandbox") return (await import("./sandbox/sandbox.js")).sandbox();
+  if (executor === "docker" || executor === "podman")
+    return (await import("./container/container.js"))[executor]({ image });
+  if (executor === "ssh") return (await import("./ssh/ssh.js")).ssh({ host });
+  if (executor === "kubernetes")
+    return (await import("./kubernetes/kubernetes.js")).kubernetes({
+      image,
+      context,
+      namespace,
+      podTemplate,
+      volumeClaim,
+    });
+  throw new AgentError({
+    code: "USAGE",
+    message: `No executor is named \`${executor}\``,
+    hint: `Use one of: ${executorNames.join(", ")}`,
+  });
 }
 
 export function limitsOf({ memory, cpus, pids, network }: LaunchSettings): Limits {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?([kmgt]?)i?b?$/.exec(`${memory}`.trim().toLowerCase()) ?? [];
-  const memoryBytes = memory === undefined ? undefined : Math.round(Number(amount) * 1024 ** " kmgt".indexOf(unit || " "));
+  const memoryBytes =
+    memory === undefined ? undefined : Math.round(Number(amount) * 1024 ** " kmgt".indexOf(unit || " "));
   const checks = [
     ["memory", memoryBytes, Number.isSafeInteger, "a size such as 512m or 4g"],
     ["cpus", cpus, Number.isFinite, "a number such as 1.5"],

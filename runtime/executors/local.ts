@@ -12,7 +12,7 @@ export function local(): Executor {
     name: "local",
     async inspect({ descriptor, limits, nativePath }, context): Promise<Target> {
       const asked = Object.entries(LIMIT_FLAGS).find(([limit]) => limits[limit as keyof typeof limits] !== undefined);
-      if (asked) throw cannotEnforce(asked[1]);
+      if (asked) throw cannotEnforce(asked[1], "local");
       const native = descriptor.native && (await findNative(descriptor, context, nativePath));
       return { kind: "host", platform: hostPlatform(context), node: context.node, runsHostPrograms: true, native };
     },
@@ -21,7 +21,7 @@ export function local(): Executor {
   };
 }
 
-export function cannotEnforce(flag: string): AgentError {
-  const message = `The \`local\` executor cannot enforce \`${flag}\``;
+export function cannotEnforce(flag: string, executor: string): AgentError {
+  const message = `The \`${executor}\` executor cannot enforce \`${flag}\``;
   return new AgentError({ code: "EXECUTOR_UNAVAILABLE", message, hint: "Add `--executor docker`, or drop the option" });
 }

@@ -21,7 +21,11 @@ export async function readGitSettings(workspace: string, context: Context): Prom
   const { env, userHome } = context;
   const [git] = executablesNamed("git", pathFolders(context), context);
   if (!git) return {};
-  const { stdout } = await capture([git, "config", "-z", "--show-scope", "--get-regexp", KEYS], { env, cwd: workspace, timeoutMs: 5000 });
+  const { stdout } = await capture([git, "config", "-z", "--show-scope", "--get-regexp", KEYS], {
+    env,
+    cwd: workspace,
+    timeoutMs: 5000,
+  });
   const found: Record<string, string> = {};
   for (const [, scope = "", key = "", value = ""] of stdout.matchAll(/([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g)) {
     // An agent can edit the repository's own settings, and could name any file of the user's there.

@@ -11,7 +11,11 @@ import { readUsersCopy, userPath } from "./user-files.js";
 const DEEPEST_RULES = 8;
 
 /** The user's settings that decide the provider, the payer and what is forbidden, and our defaults. */
-export async function settingSeeds(descriptor: AgentDescriptor, context: Context, defaultsOnly: boolean): Promise<ValueSeed[]> {
+export async function settingSeeds(
+  descriptor: AgentDescriptor,
+  context: Context,
+  defaultsOnly: boolean,
+): Promise<ValueSeed[]> {
   const seeds: ValueSeed[] = [];
   for (const { path, follow = [], enforce = [], defaults = {} } of descriptor.settings ?? []) {
     seeds.push(...valueSeeds(path, defaults));

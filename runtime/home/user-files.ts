@@ -10,13 +10,19 @@ export function userPath(descriptor: AgentDescriptor, path: string, { env, cwd, 
     .flatMap(([name, folder]) => {
       const prefix = folder === "." ? "" : `${folder}/`;
       const to = env[name];
-      return to && folder && path.startsWith(prefix) ? [{ prefix, path: resolve(cwd, to, path.slice(prefix.length)) }] : [];
+      return to && folder && path.startsWith(prefix)
+        ? [{ prefix, path: resolve(cwd, to, path.slice(prefix.length)) }]
+        : [];
     })
     .sort((a, b) => b.prefix.length - a.prefix.length);
   return moved.find((place) => existsSync(dirname(place.path)))?.path ?? join(userHome, path);
 }
 
-export function readUsersCopy(descriptor: AgentDescriptor, path: string, context: Context): { path: string; bytes: Buffer } | undefined {
+export function readUsersCopy(
+  descriptor: AgentDescriptor,
+  path: string,
+  context: Context,
+): { path: string; bytes: Buffer } | undefined {
   const found = userPath(descriptor, path, context);
   return existsSync(found) ? { path: found, bytes: readUserFile(found, "file") } : undefined;
 }

@@ -20,14 +20,18 @@ export interface RunningAgent {
 }
 
 export function listRunning(context: Context): RunningAgent[] {
-  return readRuns(context).live.map(describe).sort((a, b) => a.startedAt.localeCompare(b.startedAt));
+  return readRuns(context)
+    .live.map(describe)
+    .sort((a, b) => a.startedAt.localeCompare(b.startedAt));
 }
 
 /** `which` is a run's id or the start of one, or an agent that has only one run. */
 export async function stopRunning(which: string, context: Context): Promise<RunningAgent> {
   const name = which.trim().toLowerCase();
   const agent = builtInNamed(name)?.id ?? name;
-  const [record, ...others] = readRuns(context).live.filter((run) => run.agent === agent || (name && run.id.startsWith(name)));
+  const [record, ...others] = readRuns(context).live.filter(
+    (run) => run.agent === agent || (name && run.id.startsWith(name)),
+  );
   if (!record || others.length > 0) {
     const message = record ? `Several running agents match \`${which}\`` : `No running agent matches \`${which}\``;
     throw new AgentError({ code: "RUN_NOT_FOUND", message, hint: "Give one of the ids that `kandev agent ps` shows" });

@@ -17,7 +17,12 @@ export function thisLauncher(): Launcher {
   const { pid } = process;
   const started = self ? undefined : linuxProcess(pid)?.started;
   self ??= started
-    ? { pid, started, machine: `${hostname()} ${readlinkSync("/proc/self/ns/pid")}`, boot: readFileSync("/proc/sys/kernel/random/boot_id", "latin1").trim() }
+    ? {
+        pid,
+        started,
+        machine: `${hostname()} ${readlinkSync("/proc/self/ns/pid")}`,
+        boot: readFileSync("/proc/sys/kernel/random/boot_id", "latin1").trim(),
+      }
     : { pid, machine: hostname() };
   return self;
 }

@@ -8,7 +8,10 @@ import { type RunRecord, removeRun } from "./records.js";
 /** Ends and removes all that a launch has left, without its launcher's help. */
 export async function reap(record: RunRecord, context: Context): Promise<void> {
   try {
-    await Promise.all([new Descendants(record.id, context.os).end(), record.cleanup && runCleanup(record.cleanup, context)]);
+    await Promise.all([
+      new Descendants(record.id, context.os).end(),
+      record.cleanup && runCleanup(record.cleanup, context),
+    ]);
     if (!record.remote) releaseHome(record.home);
     removeRun(record.id, context);
   } catch (error) {

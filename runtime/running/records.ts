@@ -81,7 +81,8 @@ export function attendRun(id: string, onStop: () => void, context: Context): () 
 /** One record that cannot be read must not stop every command. */
 function readRun(path: string): RunRecord | undefined {
   try {
-    const parse = (data: Record<string, unknown>): RunRecord | undefined => (data.launcher && data.home ? (data as unknown as RunRecord) : undefined);
+    const parse = (data: Record<string, unknown>): RunRecord | undefined =>
+      data.launcher && data.home ? (data as unknown as RunRecord) : undefined;
     return readState(path, { what: "run record", remedy: "Delete it", parse });
   } catch {
     return undefined;

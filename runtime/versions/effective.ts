@@ -8,7 +8,10 @@ export interface EffectiveVersion {
 }
 
 /** The version that a launch uses. An agent that is only a native CLI has none. */
-export function effectiveVersion({ adapter, archive }: AgentDescriptor, _context: Context): EffectiveVersion | undefined {
+export function effectiveVersion(
+  { adapter, archive }: AgentDescriptor,
+  _context: Context,
+): EffectiveVersion | undefined {
   const version = adapter ? shippedVersion(adapter) : archive?.version;
   return version === undefined ? undefined : { version, pinnedBy: "default" };
 }

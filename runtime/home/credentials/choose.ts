@@ -33,18 +33,34 @@ export interface Credentials {
   readonly signedOut: readonly string[];
 }
 
-export async function chooseCredentials(descriptor: AgentDescriptor, { home, auth, asked }: CredentialRequest, context: Context): Promise<Credentials> {
+export async function chooseCredentials(
+  descriptor: AgentDescriptor,
+  { home, auth, asked }: CredentialRequest,
+  context: Context,
+): Promise<Credentials> {
   const { keys: declared = [], token: tokenName, keyBeatsLogin } = descriptor.credentials ?? {};
   const values = { ...context.env, ...asked };
-  const keys = [...declared, ...(tokenName && !declared.some(({ env }) => env === tokenName) ? [{ env: tokenName, entry: "" }] : [])].filter(({ env }) => values[env]);
+  const keys = [
+    ...declared,
+    ...(tokenName && !declared.some(({ env }) => env === tokenName) ? [{ env: tokenName, entry: "" }] : []),
+  ].filter(({ env }) => values[env]);
   const users = await usersLogins(descriptor, context);
   const { own, signedOut } = home && home !== "host" ? await homesLogins(descriptor, home) : { own: [], signedOut: [] };
   const variable = tokenVariable(descriptor);
   const stored = variable && readToken(descriptor, context);
 
-  const chosen = { keys: {} as Variables, token: {} as Variables, users: [] as Login[], own: [] as Login[], withheld: [] as string[], stranded: [] as Login[], undecided: [] as string[] };
+  const chosen = {
+    keys: {} as Variables,
+    token: {} as Variables,
+    users: [] as Login[],
+    own: [] as Login[],
+    withheld: [] as string[],
+    stranded: [] as Login[],
+    undecided: [] as string[],
+  };
   for (const provider of new Set(["", ...[...keys, ...users, ...own].map(({ entry = "" }) => entry)])) {
-    const of = <T extends { entry?: string }>(all: readonly T[]): T[] => all.filter(({ entry = "" }) => entry === provider);
+    const of = <T extends { entry?: string }>(all: readonly T[]): T[] =>
+      all.filter(({ entry = "" }) => entry === provider);
     const set = of(keys).map(({ env }) => env);
     const named = set.filter((name) => name in asked);
     // An inherited long-lived token is a login, not a key: it changes nobody's bill.

@@ -24,14 +24,23 @@ export function authStatus(descriptor: AgentDescriptor, credentials: Credentials
 }
 
 /** Stops a launch that would silently change who pays, or that cannot honour `--auth env`. */
-export function requireDecision(descriptor: AgentDescriptor, credentials: Credentials, home: string, auth?: AuthChoice): void {
+export function requireDecision(
+  descriptor: AgentDescriptor,
+  credentials: Credentials,
+  home: string,
+  auth?: AuthChoice,
+): void {
   if (credentials.undecided.length > 0) {
     const { reason, hint } = undecidedKeys(descriptor, credentials, home);
     throw new AgentError({ code: "AUTH_REQUIRED", message: reason, hint });
   }
   if (auth === "env" && Object.keys(credentials.keys).length === 0) {
     const message = `\`--auth env\` was given, and no key of ${descriptor.name}'s is set`;
-    throw new AgentError({ code: "AUTH_REQUIRED", message, hint: `Drop \`--auth env\`. ${signInHint(descriptor, home)}` });
+    throw new AgentError({
+      code: "AUTH_REQUIRED",
+      message,
+      hint: `Drop \`--auth env\`. ${signInHint(descriptor, home)}`,
+    });
   }
 }
 
@@ -42,7 +51,11 @@ export function signInHint(descriptor: AgentDescriptor, home: string): string {
   return key ? `Set ${key}` : "Sign in from your ACP client, or pass the agent's key with `--env NAME`";
 }
 
-function undecidedKeys(descriptor: AgentDescriptor, { undecided, stranded }: Credentials, home: string): { reason: string; hint: string } {
+function undecidedKeys(
+  descriptor: AgentDescriptor,
+  { undecided, stranded }: Credentials,
+  home: string,
+): { reason: string; hint: string } {
   return {
     reason: `${undecided.join(", ")} is set, and would pay in place of your ${descriptor.name} login. ${whyStranded(stranded[0])}`,
     hint: `Add \`--auth env\` to use the key, or \`--auth file\` to withhold it; \`${loginCommand(descriptor, home)}\` gives the home a login of its own`,

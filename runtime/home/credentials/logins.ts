@@ -16,6 +16,8 @@ export interface Login {
   readonly entry: string;
   /** The entry, or the whole file in base64. */
   readonly value: unknown;
+  /** What to mask in the agent's stderr. */
+  readonly secrets: readonly string[];
   /** Why it cannot be copied. */
   readonly stranded?: "single-use" | "keychain";
 }
@@ -26,7 +28,8 @@ export async function usersLogins(descriptor: AgentDescriptor, context: Context)
   const logins: Login[] = [];
   for (const { path, os = context.os, ...sign } of keychain) {
     const theirs = os === context.os ? readUsersCopy(descriptor, path, context) : undefined;
-    if (theirs && matches(await documentIn(theirs.bytes, path), sign)) logins.push({ path, entry: "", value: null, stranded: "keychain" });
+    if (theirs && matches(await documentIn(theirs.bytes, path), sign))
+      logins.push({ path, entry: "", value: null, secrets: [], stranded: "keychain" });
   }
   for (const file of files.filter(({ path }) => !logins.some((pointer) => pointer.path === path))) {
     logins.push(...(await loginsIn(file, readUsersCopy(descriptor, file.path, context)?.bytes)));
@@ -35,7 +38,10 @@ export async function usersLogins(descriptor: AgentDescriptor, context: Context)
 }
 
 /** What the agent has made of its home's credential files: logins of its own, and files it changed that hold none. */
-export async function homesLogins(descriptor: AgentDescriptor, home: string): Promise<{ own: Login[]; signedOut: string[] }> {
+export async function homesLogins(
+  descriptor: AgentDescriptor,
+  home: string,
+): Promise<{ own: Login[]; signedOut: string[] }> {
   const own: Login[] = [];
   const signedOut: string[] = [];
   for (const file of descriptor.credentials?.files ?? []) {
@@ -43,7 +49,9 @@ export async function homesLogins(descriptor: AgentDescriptor, home: string): Pr
     if (!bytes || file.companion) continue;
     const copied = readHomeRecord(home)?.copied ?? {};
     const logins = await loginsIn(file, bytes);
-    own.push(...logins.filter(({ path, entry, value }) => copied[seedKey(path, entry ? [entry] : [])] !== markOf(value)));
+    own.push(
+      ...logins.filter(({ path, entry, value }) => copied[seedKey(path, entry ? [entry] : [])] !== markOf(value)),
+    );
     if (logins.length === 0 && !file.perProvider) signedOut.push(file.path);
   }
   return { own, signedOut };
@@ -59,7 +67,8 @@ async function loginsIn(file: CredentialFile, bytes: Buffer | undefined): Promis
     const part = file.perProvider ? valueAt(content, [entry]) : content;
     if (!(login ? anyOf(part, login) : hasContent(part))) return [];
     const stranded = singleUse === true || anyOf(part, singleUse) ? "single-use" : undefined;
-    return [{ path, entry, value: file.perProvider ? part : bytes.toString("base64"), stranded }];
+    const secrets = JSON.stringify(part).match(/[\w+/.-]{12,}/g) ?? [];
+    return [{ path, entry, value: file.perProvider ? part : bytes.toString("base64"), secrets, stranded }];
   });
 }
 

@@ -5,7 +5,11 @@ import { readUsersCopy } from "../user-files.js";
 import type { Login } from "./logins.js";
 
 /** The copies that give a home the user's logins. */
-export function loginSeeds(descriptor: AgentDescriptor, logins: readonly Login[], context: Context): { files: FileSeed[]; values: ValueSeed[] } {
+export function loginSeeds(
+  descriptor: AgentDescriptor,
+  logins: readonly Login[],
+  context: Context,
+): { files: FileSeed[]; values: ValueSeed[] } {
   const files = logins.filter(({ entry }) => !entry).map(({ path, value }) => ({ path, base64: String(value) }));
   const companions = (files.length > 0 ? (descriptor.credentials?.files ?? []) : []).flatMap(({ path, companion }) => {
     const theirs = companion && readUsersCopy(descriptor, path, context);

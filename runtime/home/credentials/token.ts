@@ -28,7 +28,11 @@ export function storeToken(descriptor: AgentDescriptor, text: string, context: C
   const token = text.trim();
   if (!/^[^\p{Cc}]+$/u.test(token) || token.length > LONGEST_TOKEN) {
     const message = token ? `A token is one line of at most ${LONGEST_TOKEN} characters` : "The token is empty";
-    throw new AgentError({ code: "USAGE", message, hint: `Run \`kandev agent login ${descriptor.id} --token < token.txt\`` });
+    throw new AgentError({
+      code: "USAGE",
+      message,
+      hint: `Run \`kandev agent login ${descriptor.id} --token < token.txt\``,
+    });
   }
   const path = tokenPath(descriptor, context);
 

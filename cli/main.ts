@@ -1,0 +1,39 @@
+import { type Command, CommanderError } from "commander";
+import manifest from "../package.json" with { type: "json" };
+import { reportFailure, usageError } from "./output/failure.js";
+
+/** Runs a program as this process: usage errors look like our other errors, and exit with 2. */
+export async function main(program: Command): Promise<void> {
+  let failed = program;
+  const adopt = (command: Command): void => {
+    command.configureOutput({ outputError: () => {} }).exitOverride((error) => {
+      failed = command;
+      throw error;
+    });
+    if (command.commands.length > 0) command.enablePositionalOptions().helpCommand(false);
+    if (command === program || command.name() === "agent") command.version(manifest.version);
+    command.commands.forEach(adopt);
+  };
+  adopt(program);
+  // A reader that has seen enough, such as `head`, is no failure.
+  process.on("uncaughtException", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") process.exit(reportFailure(error, false));
+  });
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : error.code === "commander.help" ? 2 : reportUsage(error, failed);
+  }
+}
+
+function reportUsage({ message }: CommanderError, command: Command): number {
+  const [problem = "", suggestion] = message.replace(/^error: (.)/, (_, first) => first.toUpperCase()).split("\n");
+  const names = (of: Command): string[] => (of.parent ? [...names(of.parent), of.name()] : [of.name()]);
+  const hint = suggestion?.slice(1, -1) ?? `Run \`${names(command).join(" ")} --help\``;
+  // What follows an unknown option's `=` may be a secret.
+  return reportFailure(
+    usageError(problem.replace(/^(Unknown option '[^=]*)=.*/, "$1'"), hint),
+    process.argv.includes("--json"),
+  );
+}

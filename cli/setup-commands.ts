@@ -1,0 +1,3 @@
+import type { CommandFactory } from "./define.js";
+
+export const setupCommands: readonly CommandFactory[] = [];
