@@ -1,5 +1,5 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeAtomically } from "../../../base/files.js";
 import type { LaunchPlan, Mount } from "../plan.js";
 import { layout } from "./layout.js";
 
@@ -16,6 +16,6 @@ export function writePasswd(plan: LaunchPlan, { uid, gid }: Account, others: rea
   const name = uid === 0 ? "root" : "agent";
   const kept = others.filter((line) => line.split(":")[0] !== name && line.split(":")[2] !== String(uid));
   const source = join(plan.home.temp, ".passwd");
-  writeFileSync(source, [...kept, `${name}:x:${uid}:${gid}::${layout.home}:/bin/sh`, ""].join("\n"), { flag: "wx" });
+  writeAtomically(source, [...kept, `${name}:x:${uid}:${gid}::${layout.home}:/bin/sh`, ""].join("\n"));
   return { source, target: "/etc/passwd", writable: false, role: "extra" };
 }

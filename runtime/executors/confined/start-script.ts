@@ -1,6 +1,6 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { AgentError } from "../../../base/errors.js";
+import { writeAtomically } from "../../../base/files.js";
 import { quote, quoteAll } from "../../../base/shell-quote.js";
 import type { LaunchPlan } from "../plan.js";
 import { layout } from "./layout.js";
@@ -20,7 +20,7 @@ export function writeStartScript({ argv, env, home }: LaunchPlan): [string, ...s
     ...Object.entries(env).map(([name, value]) => `export ${shellName(name)}=${quote(value)}`),
     `exec ${quoteAll(argv)}`,
   ];
-  writeFileSync(join(home.temp, NAME), `${lines.join("\n")}\n`, { mode: 0o600, flag: "wx" });
+  writeAtomically(join(home.temp, NAME), `${lines.join("\n")}\n`, { mode: 0o600 });
   return ["/usr/bin/env", "-i", "/bin/sh", script];
 }
 

@@ -1,5 +1,5 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeAtomically } from "../../../base/files.js";
 
 /** What ordinary programs call. Modules, keyrings, BPF, io_uring, clocks, swap and `setns` are left out. */
 const ORDINARY = `
@@ -51,6 +51,6 @@ export function writeSeccompProfile(folder: string): string {
   ];
   const profile = { defaultAction: "SCMP_ACT_ERRNO", defaultErrnoRet: ENOSYS, syscalls };
   const path = join(folder, ".seccomp.json");
-  writeFileSync(path, JSON.stringify(profile), { flag: "wx" });
+  writeAtomically(path, JSON.stringify(profile));
   return path;
 }

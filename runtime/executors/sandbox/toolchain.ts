@@ -24,7 +24,9 @@ const IN_HOME = [
 export function toolchainPaths(context: Context): string[] {
   const onPath = pathFolders(context).flatMap((folder) => installationOf(folder, context));
   const inHome = IN_HOME.map((path) => join(context.userHome, path));
-  return [...Object.values(toolchainRoots(context)), ...onPath, ...inHome];
+  // That one lies in a project, where an agent could have replaced it with a link. Its `bin` is on PATH.
+  const { VIRTUAL_ENV: _, ...roots } = toolchainRoots(context);
+  return [...Object.values(roots), ...onPath, ...inHome];
 }
 
 /** A folder of programs, with what they load. Any other folder gives nothing. */
@@ -32,7 +34,9 @@ export function installationOf(bin: string, { userHome }: Context): string[] {
   if (!PROGRAM_FOLDER.test(basename(realPath(bin) ?? ""))) return [];
   const prefix = dirname(bin);
   // There `share` and its like hold the user's data.
-  if (prefix === userHome || prefix === "/" || basename(prefix) === ".local") return [bin];
+  const real = realPath(prefix) ?? prefix;
+  if (real === realPath(userHome) || real === "/" || [prefix, real].some((path) => path.endsWith("/.local")))
+    return [bin];
   // A project's `bin` can be on PATH, and an agent that once worked there may have left a link named `lib`.
   const isReal = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === false;
   return [bin, ...BESIDE_BIN.map((name) => join(prefix, name)).filter(isReal)];

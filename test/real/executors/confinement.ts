@@ -16,7 +16,7 @@ export function confinement(engine: Engine) {
 
   describe(`confinement in ${engine.title}`, () => {
     const rig = shareRig(engine, async ({ machine }) => {
-      await machine.addAgent();
+      await machine.addAgent({ descriptor: { terminal: { args: ["tui"] } } });
       const adapter = { package: "fake-acp", version: "1.0.0" };
       machine.addDescriptor({ id: "nesting", name: "nesting", adapter, innerSandbox: true });
       put(join(machine.home, ".gitconfig"), "[user]\nname = Ada Tester\nemail = ada@example.test\n");
@@ -57,6 +57,13 @@ export function confinement(engine: Engine) {
       const plan = JSON.parse((await rig.kandev("run", "fake", ...flags, "--dry-run", "--json")).stdout);
       expect(Object.keys(env).sort()).toEqual(Object.keys(plan.env).sort());
       expect(Object.keys(env)).not.toContain("DOCKER_HOST");
+    });
+
+    test("gives the agent's own UI the caller's terminal", async () => {
+      const inTerminal = 'exec script --quiet --return --command "$(printf "%q " "$@")" /dev/null';
+      const kandev = rig.behind(["env", "SHELL=/bin/bash", "bash", "-c", inTerminal, "bash"]);
+      const outcome = await kandev.start("tui", "fake", ...(await rig.place()).flags).exited;
+      expect(outcome).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('"terminal":true') });
     });
 
     test("[F28] commits in a linked worktree, and does not see the main checkout", async () => {

@@ -2,11 +2,11 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import type { Server } from "node:net";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Engine } from "../../engines/engine.js";
 import { shellRequest, startMockModel } from "../../support/mock-model.js";
+import { shareStore, withRealRegistry } from "../../support/real-agent-machine.js";
 import { mockKey, useMockModel } from "../../support/real-agents.js";
 import { createRig } from "./rig.js";
 
@@ -26,9 +26,8 @@ export function realTurn(engine: Engine) {
     await using rig = await createRig(engine);
     const { machine } = rig;
     // Only the install, which runs nothing of the agent's, sees this machine's npm settings and network.
-    const withoutOurs = Object.fromEntries(Object.keys(machine.env).map((name) => [name, undefined]));
-    const env = { ...withoutOurs, ...process.env, HOME: homedir(), KANDEV_AGENT_DIR: machine.dir };
-    await rig.kandev.with({ env }).json("install", AGENT);
+    shareStore(machine);
+    await withRealRegistry(machine).json("install", AGENT);
 
     await using model = await startMockModel(await listenIn(engine.network));
     const kandev = rig.behind(engine.network.enter).with({ env: useMockModel(AGENT, model.url, machine.home) });
