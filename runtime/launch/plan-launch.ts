@@ -2,8 +2,8 @@ import { realpathSync } from "node:fs";
 import type { Context, Program } from "../../base/context.js";
 import { randomId } from "../../base/files.js";
 import type { Executor, Target } from "../executors/executor.js";
-import { cannotEnforce } from "../executors/local.js";
 import type { LaunchPlan, Mount } from "../executors/plan.js";
+import { cannotEnforce } from "../executors/refusals.js";
 import { certificates, homeVariables, inheritedVariables } from "../home/environment.js";
 import { GIT_CONFIG, gitFiles, readGitSettings } from "../home/git.js";
 import type { Tree } from "../store/tree.js";
@@ -28,7 +28,7 @@ export interface PlannedLaunch {
 export async function planLaunch(request: LaunchRequest, context: Context): Promise<PlannedLaunch> {
   const { descriptor, options, entry = "acp", purpose } = request;
   const { executor, target, limits } = await inspectTarget(request, context);
-  if (options.mounts?.length && target.kind !== "confined") throw cannotEnforce("--mount", executor.name);
+  if (options.mounts?.length && target.kind !== "confined") throw cannotEnforce(executor.name, "--mount");
 
   const id = randomId();
   const throwAway = purpose === "trial" || purpose === "prime";

@@ -5,7 +5,6 @@ import { within } from "../../../base/wait.js";
 import type { AgentProcess, Exit } from "../executor.js";
 import type { LaunchPlan } from "../plan.js";
 import { lanes } from "./messages.js";
-import { cannotEnforce } from "./refusals.js";
 import type { Route } from "./route.js";
 import { Visit } from "./visit.js";
 
@@ -14,8 +13,7 @@ const LOST_EXIT = 255;
 /** For a terminal's client to show the last output and put the terminal back as it was. */
 const LAST_OUTPUT_MS = 5000;
 
-export async function startRemotely(route: Route, plan: LaunchPlan, context: Context): Promise<AgentProcess> {
-  if (plan.mounts.some(({ role }) => role === "extra")) throw cannotEnforce(plan.executor, "--mount");
+export function startRemotely(route: Route, plan: LaunchPlan, context: Context): Promise<AgentProcess> {
   return Visit.begin(route, { type: "launch", plan }, context, async (visit) => {
     // A tree that cannot be sent ends the visit, and is the reason to give.
     const supply = supplyTrees(visit, plan, context);

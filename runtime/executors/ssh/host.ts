@@ -2,10 +2,10 @@ import type { Context } from "../../../base/context.js";
 import { quote } from "../../../base/shell-quote.js";
 import type { AgentProcess, Target, TargetRequest } from "../executor.js";
 import type { LaunchPlan } from "../plan.js";
+import { refuseLimits } from "../refusals.js";
 import { BOOTSTRAP, NODE_MISSING_EXIT, NODE_TOO_OLD_EXIT, OLDEST_NODE } from "../remote/bootstrap.js";
 import { Connection } from "../remote/connection.js";
 import { inspectRemotely, type Place } from "../remote/inspect.js";
-import { refuseLimits } from "../remote/refusals.js";
 import type { Route } from "../remote/route.js";
 import { startRemotely } from "../remote/start.js";
 

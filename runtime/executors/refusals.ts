@@ -1,11 +1,11 @@
-import { AgentError } from "../../../base/errors.js";
-import type { Limits } from "../plan.js";
+import { AgentError } from "../../base/errors.js";
+import type { Limits } from "./plan.js";
 
 const flags = { memoryBytes: "--memory", cpus: "--cpus", pids: "--pids", network: "--network none" } as const;
 
 export function cannotEnforce(executor: string, flag: string): AgentError {
   const message = `The \`${executor}\` executor cannot enforce \`${flag}\``;
-  const hint = `Leave out \`${flag}\`, or use \`--executor docker\``;
+  const hint = "Use `--executor docker`, or drop the option";
   return new AgentError({ code: "EXECUTOR_UNAVAILABLE", message, hint });
 }
 
