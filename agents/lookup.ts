@@ -16,7 +16,7 @@ export interface Catalog {
 }
 
 export function namesOf({ id, name, aliases = [] }: AgentDescriptor): string[] {
-  return [id, name.toLowerCase(), ...aliases];
+  return [id, name.toLowerCase().normalize(), ...aliases];
 }
 
 export function builtInNamed(name: string): AgentDescriptor | undefined {
@@ -62,7 +62,7 @@ export async function findAgent(
     return { descriptor: (await import("./user-descriptors.js")).checkDescriptor(reference) };
   }
   const at = reference.indexOf("@", 1);
-  const name = (at < 0 ? reference : reference.slice(0, at)).trim().toLowerCase();
+  const name = (at < 0 ? reference : reference.slice(0, at)).trim().toLowerCase().normalize();
   const version = at < 0 ? undefined : reference.slice(at + 1);
   // The likeliest places come first, so that a launch does not pay for hundreds of descriptors.
   const descriptor =

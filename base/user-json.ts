@@ -19,7 +19,7 @@ export function readUserFile(path: string, what: string): Buffer {
 }
 
 /** Parses JSON as editors save it: a byte-order mark, comments and trailing commas are fine. */
-export function parseUserJson(bytes: Uint8Array, source: string): unknown {
+export function parseUserJson(bytes: Uint8Array, source: string, { uniqueKeys = false } = {}): unknown {
   const text = decodeUserText(bytes, source);
   const root: unknown[] = [];
   const open: (unknown[] | Record<string, unknown>)[] = [root];
@@ -39,7 +39,11 @@ export function parseUserJson(bytes: Uint8Array, source: string): unknown {
     onArrayBegin: () => begin([]),
     onObjectEnd: () => open.pop(),
     onArrayEnd: () => open.pop(),
-    onObjectProperty: (name) => {
+    onObjectProperty: (name, _offset, _length, line) => {
+      if (uniqueKeys && Object.hasOwn(open.at(-1) ?? {}, name)) {
+        const message = `The ${source} has the key ${JSON.stringify(name)} a second time at line ${line + 1}`;
+        throw new AgentError({ code: "INVALID_CONFIG", message, hint: "Merge the two, since one would be lost" });
+      }
       key = name;
     },
     onLiteralValue: add,

@@ -20,5 +20,5 @@ export function validate<T>(schema: z.ZodType<T>, data: unknown, source: string)
 
 export function readValidJson<T>(schema: z.ZodType<T>, path: string, what: string): T {
   const source = `${what} ${path}`;
-  return validate(schema, parseUserJson(readUserFile(path, what), source), source);
+  return validate(schema, parseUserJson(readUserFile(path, what), source, { uniqueKeys: true }), source);
 }

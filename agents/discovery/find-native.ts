@@ -85,7 +85,7 @@ async function runAside(
   const own = { HOME: home, USERPROFILE: home, TMPDIR: home, ...descriptor.env?.set };
   const env = { ...systemVariables(context), ...toolchainRoots(context), ...own };
   try {
-    return await capture(argv, { env, cwd: home, timeoutMs: seconds * 1000 });
+    return await capture(argv, { env, cwd: home, timeoutMs: seconds * 1000, signal: context.signal });
   } finally {
     removeTree(home);
   }

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import lessThan from "semver/functions/lt.js";
 import { cached } from "../../base/cached.js";
 import { type Context, warn } from "../../base/context.js";
@@ -22,7 +23,9 @@ export function judgeCheck(
   { path, exitCode, output }: CheckOutcome,
 ): NativeCli | undefined {
   const { startsWith = "", includes = "" } = native?.check ?? {};
-  const lines = output.split("\n").map((line) => line.trim());
+  const lines = stripVTControlCharacters(output)
+    .split("\n")
+    .map((line) => line.trim());
   const start = lines.findIndex((line) => line.startsWith(startsWith));
   if (exitCode !== 0 || start < 0 || !output.toLowerCase().includes(includes.toLowerCase())) return undefined;
   const parts = /(?<![\d.])(\d{1,9})\.(\d{1,9})\.(\d{1,9})(?!\d)/.exec(lines.slice(start).join("\n"));

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { type Document, isDocument } from "../../base/key-path.js";
 
 export type Message = Document & { readonly jsonrpc: "2.0" };
@@ -11,6 +12,14 @@ export function parseLine(line: Buffer): Message | Message[] | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** How many bytes of terminal escapes, and nothing else, stand before the line's first brace. */
+export function escapesBefore(line: Buffer): number {
+  const start = line.indexOf("{");
+  return start > 0 && start < 4096 && stripVTControlCharacters(line.toString("utf8", 0, start)).trim() === ""
+    ? start
+    : 0;
 }
 
 export function formatLine(message: object): Buffer {

@@ -129,6 +129,10 @@ async function openSession(
   const asking = options.approve
     ? undefined
     : modes.available.find(({ id }) => id === (protocol?.askingMode ?? "default"));
+  if (!options.approve && protocol?.askingMode && !asking) {
+    const message = `${name} does not offer the mode \`${protocol.askingMode}\`, in which it would ask before it acts`;
+    throw new AgentError({ code: "UNSUPPORTED", message, hint: "Add `--approve` to let it act without asking" });
+  }
   if (asking && asking.id !== modes.current) await select(modes, asking.id);
   return sessionId;
 }

@@ -3,7 +3,7 @@ import type { AgentProcess } from "../executors/executor.js";
 import { refusalOf, usesClientTools, withholdClientTools } from "./client-tools.js";
 import type { Diagnostics } from "./diagnostics.js";
 import { splitLines } from "./lines.js";
-import { formatLine, type Message, parseLine } from "./messages.js";
+import { escapesBefore, formatLine, type Message, parseLine } from "./messages.js";
 import { redirectSignIn, type WayBack } from "./sign-in.js";
 
 /** Half of what a JavaScript string can hold. */
@@ -108,7 +108,10 @@ export class Relay {
   #fromAgent(line: Buffer): void {
     const parsed = parseLine(line);
     if (!parsed) {
-      this.#policy.diagnostics.write(line);
+      // A terminal escape has no newline of its own, and would take the next message with it.
+      const start = escapesBefore(line);
+      this.#policy.diagnostics.write(start > 0 ? line.subarray(0, start) : line);
+      if (start > 0) this.#fromAgent(line.subarray(start));
       return;
     }
     const all = [parsed].flat();

@@ -78,6 +78,8 @@ export interface Exit {
 }
 
 export interface AgentProcess {
+  /** Our own child, if there is one. After a killed launcher, what is left of its session is ended. */
+  readonly pid?: number;
   /** Absent when the plan is for a terminal. */
   readonly pipes?: { readonly stdin: Writable; readonly stdout: Readable; readonly stderr: Readable };
   /** The agent's own exit. Never rejects. */

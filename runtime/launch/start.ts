@@ -4,7 +4,7 @@ import { AgentError, hasCode } from "../../base/errors.js";
 import type { AgentProcess } from "../executors/executor.js";
 import { prepareHome, releaseHome } from "../home/prepare.js";
 import { thisLauncher } from "../running/launcher.js";
-import { removeRun, writeRun } from "../running/records.js";
+import { noteLeader, type RunRecord, removeRun, writeRun } from "../running/records.js";
 import { type PlannedLaunch, planLaunch } from "./plan-launch.js";
 import type { LaunchRequest } from "./resolve.js";
 
@@ -18,15 +18,29 @@ export interface Attempt {
 
 /** Plans and starts, and does both once more if what the plan rested on has changed meanwhile. */
 export async function startAttempt(request: LaunchRequest, context: Context): Promise<Attempt> {
+  let planned: PlannedLaunch | undefined;
   try {
-    return await start(await planLaunch(request, context), context);
+    planned = await planLaunch(request, context);
+    return await start(planned, context);
   } catch (error) {
-    const elsewhere = request.options.executor !== undefined && request.options.executor !== "local";
-    const stale =
-      (error instanceof AgentError && error.details?.staleTarget) || (elsewhere && hasCode(error, "NODE_TOO_OLD"));
-    if (!stale || request.fresh) throw error;
+    if (request.fresh || !(await isWorthRetrying(error, request, planned, context))) throw error;
     return startAttempt({ ...request, fresh: true }, context);
   }
+}
+
+async function isWorthRetrying(
+  error: unknown,
+  { options }: LaunchRequest,
+  planned: PlannedLaunch | undefined,
+  context: Context,
+): Promise<boolean> {
+  if (!(error instanceof AgentError)) return false;
+  if (error.details?.staleTarget) return true;
+  // A remote target checks the tree on arrival, and so finds damage that our cheap check has missed.
+  if (error.code === "TREE_DAMAGED" && planned?.tree)
+    return (await import("./heal.js")).healTree(planned.tree, context);
+  const mayRemember = options.executor !== undefined && options.executor !== "local";
+  return mayRemember && hasCode(error, "NODE_TOO_OLD", "NATIVE_CLI_TOO_OLD", "NATIVE_CLI_UNTESTED");
 }
 
 async function start(planned: PlannedLaunch, context: Context): Promise<Attempt> {
@@ -38,28 +52,27 @@ async function start(planned: PlannedLaunch, context: Context): Promise<Attempt>
     removeRun(id, context);
   };
   context.signal?.throwIfAborted();
+  const record: RunRecord = {
+    id,
+    agent,
+    version: tree?.spec.version,
+    executor: executor.name,
+    cwd,
+    startedAt: new Date().toISOString(),
+    home: { name: home.name, kind: home.kind, path: home.path, temp: home.temp },
+    remote,
+    trees: tree ? [tree.path] : [],
+    launcher: thisLauncher(),
+    cleanup: executor.cleanup?.(plan, context),
+  };
   // The record comes first, so that the next command can clean up wherever we are killed.
-  writeRun(
-    {
-      id,
-      agent,
-      version: tree?.spec.version,
-      executor: executor.name,
-      cwd,
-      startedAt: new Date().toISOString(),
-      home: { name: home.name, kind: home.kind, path: home.path, temp: home.temp },
-      remote,
-      trees: tree ? [tree.path] : [],
-      launcher: thisLauncher(),
-      cleanup: executor.cleanup?.(plan, context),
-    },
-    context,
-  );
+  writeRun(record, context);
   try {
     if (tree && !existsSync(tree.path)) throw pruned(tree.path);
     if (!remote) await prepareHome(home);
     context.onProgress?.({ type: "started", id, terminal: plan.terminal });
     const process = await executor.start(plan, context);
+    noteLeader(record, process.pid, context);
     return { planned, process, finish: () => process.stop().finally(release) };
   } catch (error) {
     release();

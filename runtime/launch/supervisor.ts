@@ -14,7 +14,8 @@ import type { PlannedLaunch } from "./plan-launch.js";
 import { type Attempt, startAttempt } from "./start.js";
 import { wayBack } from "./way-back.js";
 
-export const HANDSHAKE_SECONDS = 60;
+const HANDSHAKE_SECONDS = 60;
+const LONGEST_TIMER_SECONDS = 2_000_000;
 /** A failure this soon after the start may come from a damaged file that is loaded late. */
 const EARLY_MS = 10_000;
 const LAST_OUTPUT_MS = 1000;
@@ -69,7 +70,7 @@ export class Supervisor {
   }
 
   get timeoutSeconds(): number {
-    return this.planned.request.options.timeout ?? HANDSHAKE_SECONDS;
+    return Math.min(this.planned.request.options.timeout ?? HANDSHAKE_SECONDS, LONGEST_TIMER_SECONDS);
   }
 
   stop(failure?: AgentError): void {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Context } from "../../base/context.js";
 import { readState, writeState } from "../../base/state-file.js";
 import type { Cleanup } from "../executors/executor.js";
+import { linuxProcess } from "../executors/process/process-table.js";
 import type { LaunchHome } from "../home/seed.js";
 import { isAlive, type Launcher } from "./launcher.js";
 
@@ -24,6 +25,8 @@ export interface RunRecord {
   /** The folders of the trees in use, which `prune` must leave. */
   readonly trees: readonly string[];
   readonly launcher: Launcher;
+  /** The child that leads the agent's session, once it has started. */
+  readonly leader?: Pick<Launcher, "pid" | "started">;
   readonly cleanup?: Cleanup;
 }
 
@@ -34,6 +37,13 @@ function runFile(id: string, extension: string, { dirs }: Context): string {
 
 export function writeRun(record: RunRecord, context: Context): void {
   writeState(runFile(record.id, ".json", context), record, { mode: 0o600 });
+}
+
+/** The agent is running by now, so a failure here must not fail the launch: its processes still carry our mark. */
+export function noteLeader(record: RunRecord, pid: number | undefined, context: Context): void {
+  try {
+    if (pid) writeRun({ ...record, leader: { pid, started: linuxProcess(pid)?.started } }, context);
+  } catch {}
 }
 
 export function removeRun(id: string, context: Context): void {

@@ -72,7 +72,7 @@ export async function startProcess(
   };
   let stopping: Promise<void> | undefined;
   const pipes = stdin && stdout && stderr ? { stdin, stdout, stderr } : undefined;
-  return { child, pipes, exited, stop: () => (stopping ??= stop()) };
+  return { child, pid: detached ? child.pid : undefined, pipes, exited, stop: () => (stopping ??= stop()) };
 }
 
 export async function runCleanup({ argv, env }: Cleanup, context: Host): Promise<void> {

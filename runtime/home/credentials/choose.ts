@@ -66,7 +66,7 @@ export async function chooseCredentials(
     // An inherited long-lived token is a login, not a key: it changes nobody's bill.
     const inheritedToken = set.filter((name) => name === tokenName);
     const usable = of(users).filter(({ path, stranded }) => home === "host" || !(stranded || signedOut.includes(path)));
-    const stranded = of(users).filter((login) => login.stranded);
+
     let used: string[] = [];
 
     if (named.length > 0) used = named;
@@ -75,9 +75,9 @@ export async function chooseCredentials(
     else if (!auth && inheritedToken.length > 0) used = inheritedToken;
     else if (stored && provider === "") chosen.token[variable] = stored;
     else if (usable.length > 0) chosen.users.push(...usable);
-    else if (!auth && stranded.length === 0) used = set;
+    else if (!auth && of(users).length === 0) used = set;
     else {
-      chosen.stranded.push(...stranded);
+      chosen.stranded.push(...of(users));
       if (!auth) chosen.undecided.push(...set);
     }
     for (const name of used) chosen.keys[name] = values[name] ?? "";

@@ -69,8 +69,9 @@ function whyNone({ credentials }: AgentDescriptor, { stranded, signedOut }: Cred
 }
 
 function whyStranded(login: Login | undefined): string {
-  if (login?.stranded === "keychain") return "Your login is in a keychain, and cannot be copied";
-  return `Your login in ${login?.path} is not copied: its refresh token works only once, so a copy would sign you out`;
+  if (!login?.stranded) return `The home's copy of ${login?.path} was changed there, and holds no login`;
+  if (login.stranded === "keychain") return "Your login is in a keychain, and cannot be copied";
+  return `Your login in ${login.path} is not copied: its refresh token works only once, so a copy would sign you out`;
 }
 
 function loginCommand({ id }: AgentDescriptor, home: string): string {
