@@ -62,10 +62,16 @@ export function readRuns(context: Context): { live: RunRecord[]; abandoned: RunR
     const path = join(folder, name);
     const record = /^\w+\.json$/.test(name) ? readRun(path) : undefined;
     if (!record) continue;
-    const heardAt = (): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    runs[(isAlive(record.launcher) ?? Date.now() - heardAt() < SILENT_MS) ? "live" : "abandoned"].push(record);
+    runs[
+      (isAlive(record.launcher) ?? Date.now() - aliveUntil(record.id, context) < SILENT_MS) ? "live" : "abandoned"
+    ].push(record);
   }
   return runs;
+}
+
+/** When the launcher's next heartbeat was due. */
+export function aliveUntil(id: string, context: Context): number {
+  return (statSync(runFile(id, ".json", context), { throwIfNoEntry: false })?.mtimeMs ?? 0) + HEARTBEAT_MS;
 }
 
 export function treesInUse(context: Context): string[] {
