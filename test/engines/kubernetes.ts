@@ -1,4 +1,4 @@
-import { chmodSync, chownSync, mkdirSync } from "node:fs";
+import { chmodSync, chownSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { randomId } from "../../base/files.js";
@@ -20,9 +20,10 @@ export async function kubectl(args: string[], ...objects: object[]) {
 /** The folder of this machine that stands behind its claim. */
 export const claimFolder = ({ root }: Machine) => join(root, "claim");
 
-/** A namespace with a claim named `state`. */
+/** Gives the machine our kubectl, first on its PATH, and a namespace with a claim named `state`. */
 export async function createNamespace(machine: Machine, labels = {}) {
   const namespace = `test-${randomId(6)}`;
+  symlinkSync(join(provided("BIN"), "kubectl"), join(machine.bin, "kubectl"));
   mkdirSync(claimFolder(machine));
   chmodSync(claimFolder(machine), 0o777);
   const storage = { accessModes: ["ReadWriteOnce"], storageClassName: namespace };

@@ -55,8 +55,10 @@ CONF
 # Left to itself ssh reads the real account's configuration, whatever HOME says.
 client_in_network ssh "$(command -v ssh) -F \"\${TEST_SSH_CONFIG:-$KANDEV_TEST_SSH/ssh_config}\""
 
+# The server sees its own accounts, and no Node that this machine has in /usr/local.
+private='mount -t tmpfs -o mode=755 run /run && mkdir /run/sshd && mount -t tmpfs none /usr/local/bin'
 background ssh KILL env LD_LIBRARY_PATH="$(echo "$CACHE"/sshd/usr/lib/*-linux-gnu)" \
   nsenter --net="$own_netns" unshare --mount --pid --fork --mount-proc --kill-child \
-  tini -- sh -c 'mount -t tmpfs -o mode=755 run /run && mkdir /run/sshd && mount --bind "$0" /etc/passwd && exec "$@"' \
+  tini -- sh -c "$private"' && mount --bind "$0" /etc/passwd && exec "$@"' \
   "$KANDEV_TEST_SSH/passwd" "$CACHE/sshd/usr/sbin/sshd" -D -e -f "$KANDEV_TEST_SSH/sshd_config"
 wait_until ssh "$ENGINES/bin/ssh" target true

@@ -1,4 +1,4 @@
-import { chmodSync, chownSync, mkdirSync } from "node:fs";
+import { chmodSync, chownSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { quoteAll } from "../../base/shell-quote.js";
 import type { Machine } from "../support/machine.js";
@@ -13,6 +13,8 @@ export const sshEngine = (host = "bash@target"): Engine => ({
   env: { PATH: `${provided("BIN")}:/usr/bin:/bin` },
   network: sharedNetwork(),
   async prepare(machine) {
+    // First on PATH, so that no other ssh can run, outside the private network.
+    symlinkSync(join(provided("BIN"), "ssh"), join(machine.bin, "ssh"));
     chmodSync(machine.root, 0o711);
     for (const folder of Object.values(targetFolders(machine))) {
       mkdirSync(folder);

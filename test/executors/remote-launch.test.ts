@@ -11,6 +11,7 @@ import {
 import { dirname, join } from "node:path";
 import { pruneTrees, TREES_KEPT } from "../../runtime/executors/remote/target/prune-trees.js";
 import { ssh } from "../../runtime/executors/ssh/ssh.js";
+import { fakeAgentPackage } from "../support/fake-agent.js";
 import { expect, put, test } from "../support/fixture.js";
 import type { Machine } from "../support/machine.js";
 import { isRunning, until } from "../support/observe.js";
@@ -72,6 +73,14 @@ test("[G1] files that differ from the digest never run on the target", async ({ 
   expect(await kandev.error("probe", ...FAKE)).toMatchObject({ code: "TREE_DAMAGED" });
   expect(readdirSync(target.store)).toEqual([]);
   expect(machine.journal()).toEqual([]);
+});
+
+test("[G3] a pin can be probed on the target", async ({ machine, kandev, registry }) => {
+  await machine.addAgent();
+  registry.publish(await fakeAgentPackage({ version: "2.0.0" }));
+  const { store } = addTarget(machine);
+  expect(await kandev.json("pin", "fake", "2.0.0", ...FAKE.slice(1))).toMatchObject({ version: "2.0.0" });
+  expect(readdirSync(store)).toHaveLength(2);
 });
 
 test("a native CLI is the target's own, and is looked for again when it has moved", async ({ machine, kandev }) => {

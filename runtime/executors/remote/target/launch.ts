@@ -19,7 +19,7 @@ export async function launch(plan: LaunchPlan, post: Post, context: Context): Pr
   const survey = plan.executorData as Survey;
   checkFacts(survey, context);
   if (plan.cwd === survey.facts.cwd) mkdirSync(plan.cwd, { recursive: true, mode: 0o700 });
-  checkFolder(plan.cwd);
+  if (plan.cwd !== plan.home.temp) checkFolder(plan.cwd);
   const dropDamaged = await holdTrees(plan, post);
 
   const release = recordLaunch(survey.facts.homes, plan);
