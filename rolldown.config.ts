@@ -1,7 +1,8 @@
 import { defineConfig, type RolldownOptions } from "rolldown";
 import manifest from "./package.json" with { type: "json" };
+import { bundledLicences } from "./scripts/bundled-licences.js";
 
-/** Small, and on the path of a warm launch, where loading them file by file would cost more than all else. */
+/** On the path of a launch or an install, where loading them file by file would cost more than all else. */
 const bundled = [
   "commander",
   "detect-libc",
@@ -14,19 +15,23 @@ const bundled = [
 ];
 
 const packageOf = (id: string): string => id.split("/", id.startsWith("@") ? 2 : 1).join("/");
-const except =
+const allBut =
   (inside: string[]) =>
   (id: string): boolean =>
     packageOf(id) in manifest.dependencies && !inside.includes(packageOf(id));
 
-const shared: RolldownOptions = { platform: "node", resolve: { mainFields: ["module", "main"] } };
-
-/** A program that is sent to another machine, so it is one small file that needs nothing but Node. */
-const remote = (name: string): RolldownOptions => ({
-  ...shared,
-  input: `runtime/executors/remote/target/${name}.ts`,
+const shared: RolldownOptions = {
+  platform: "node",
+  resolve: { mainFields: ["module", "main"] },
   transform: { target: "node20" },
-  output: { file: `dist/remote/${name}.cjs`, format: "cjs", codeSplitting: false, minify: true },
+  // A module that the library exports is lazy for the command line all the same.
+  checks: { ineffectiveDynamicImport: false },
+};
+
+const singleFile = (input: string, file: string, minify: boolean): RolldownOptions => ({
+  ...shared,
+  input,
+  output: { file, format: "cjs", codeSplitting: false, comments: false, minify },
 });
 
 export default defineConfig([
@@ -34,22 +39,28 @@ export default defineConfig([
     ...shared,
     input: { index: "index.ts", cli: "cli/command.ts" },
     // A host that mounts our command must share its commander with us.
-    external: except(bundled.filter((name) => name !== "commander")),
+    external: allBut(bundled.filter((name) => name !== "commander")),
     output: { dir: "dist/lib", format: "esm", cleanDir: true },
   },
   {
     ...shared,
-    input: { kandev: "cli/bin/kandev.ts", "kandev-agent": "cli/bin/kandev-agent.ts" },
-    external: except(bundled),
-    // CommonJS starts sooner than Node's ES module loader.
+    input: { main: "cli/main.ts" },
+    external: allBut(bundled),
+    plugins: [bundledLicences("THIRD-PARTY-LICENCES.txt")],
+    // CommonJS starts sooner than Node's ES module loader, and its compiled code can be kept.
     output: {
-      dir: "dist/bin",
+      dir: "dist/cli",
       format: "cjs",
       entryFileNames: "[name].cjs",
-      chunkFileNames: "[name]-[hash].cjs",
+      chunkFileNames: "[name].cjs",
+      dynamicImportInCjs: false,
+      comments: false,
       cleanDir: true,
     },
   },
-  remote("supervisor"),
-  remote("annex"),
+  ...["kandev", "kandev-agent"].map((name) => singleFile(`cli/bin/${name}.ts`, `dist/bin/${name}.cjs`, false)),
+  // These are sent to another machine, so each is one small file that needs nothing but Node.
+  ...["supervisor", "annex"].map((name) =>
+    singleFile(`runtime/executors/remote/target/${name}.ts`, `dist/remote/${name}.cjs`, true),
+  ),
 ]);

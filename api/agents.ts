@@ -1,5 +1,6 @@
 import { type AgentReference, findAgent } from "../agents/lookup.js";
 import type { CallOptions } from "../base/context.js";
+import { forgetToken, storeToken } from "../runtime/home/credentials/token.js";
 import type { HomeInfo, HomeOptions } from "../runtime/homes.js";
 import type { Installed, InstallOptions } from "../runtime/install.js";
 import type { AgentDetails, AgentStatus, StatusOptions } from "../runtime/status.js";
@@ -38,7 +39,7 @@ export function agentsApi(call: Call): AgentsApi {
     setToken: (agent, token, options = {}) =>
       call(options, async (context) => {
         const { descriptor } = await findAgent(agent, context);
-        const { forgetToken, storeToken } = await import("../runtime/home/credentials/token.js");
+
         return token === null ? forgetToken(descriptor, context) : storeToken(descriptor, token, context);
       }),
   };

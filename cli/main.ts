@@ -1,9 +1,14 @@
-import { type Command, CommanderError } from "commander";
+import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { agentCommand } from "./command.js";
 import { reportFailure, usageError } from "./output/failure.js";
 
-/** Runs a program as this process: usage errors look like our other errors, and exit with 2. */
-export async function main(program: Command): Promise<void> {
+/** `kandev-agent` is `kandev agent`, for a machine where `kandev` is another program. */
+export type ProgramName = "kandev" | "kandev-agent";
+
+/** Runs the command line as this process: usage errors look like our other errors, and exit with 2. */
+export async function main(name: ProgramName): Promise<void> {
+  const program = name === "kandev" ? new Command(name).addCommand(agentCommand()) : agentCommand().name(name);
   let failed = program;
   const adopt = (command: Command): void => {
     command.configureOutput({ outputError: () => {} }).exitOverride((error) => {

@@ -1,6 +1,4 @@
 #!/usr/bin/env node
-import { agentCommand } from "../command.js";
-import { main } from "../main.js";
+import { start } from "./start.js";
 
-// The same as `kandev agent`, for a machine where `kandev` is another program.
-void main(agentCommand().name("kandev-agent"));
+start("kandev-agent");

@@ -1,6 +1,4 @@
 #!/usr/bin/env node
-import { Command } from "commander";
-import { agentCommand } from "../command.js";
-import { main } from "../main.js";
+import { start } from "./start.js";
 
-void main(new Command("kandev").addCommand(agentCommand()));
+start("kandev");

@@ -1,3 +1,4 @@
+import { applyVersionPolicy } from "../../agents/discovery/native-check.js";
 import type { AgentDescriptor } from "../../agents/schema/descriptor.js";
 import type { Context, Program } from "../../base/context.js";
 import { chooseExecutor, limitsOf } from "../executors/choose.js";
@@ -37,10 +38,7 @@ export async function inspectTarget(
   const executor = await chooseExecutor(options);
   const limits = limitsOf(options);
   const target = await executor.inspect({ descriptor, limits, nativePath: options.nativePath, fresh }, context);
-  if (target.native) {
-    const { applyVersionPolicy } = await import("../../agents/discovery/native-check.js");
-    await applyVersionPolicy(descriptor, target.native, options.strictVersions ?? false, context);
-  }
+  if (target.native) await applyVersionPolicy(descriptor, target.native, options.strictVersions ?? false, context);
   return { executor, target, limits };
 }
 

@@ -1,0 +1,16 @@
+import { join } from "node:path";
+import { readContext } from "../../base/context.js";
+import type * as Main from "../main.js";
+import { loadCompiled } from "./code-cache.js";
+
+/** The commands that people wait for. The others, and every dry run, write nothing to the cache. */
+const HURRIED = ["run", "list", "install", "probe", "prompt"];
+
+export function start(name: Main.ProgramName): void {
+  const command = process.argv[name === "kandev" ? 3 : 2] ?? "";
+  const { dirs, node } = readContext();
+  const hurried = HURRIED.includes(command) && !process.argv.includes("--dry-run");
+  const folder = hurried ? join(dirs.cache, "code", node.version, command) : undefined;
+  const { main } = loadCompiled(join(import.meta.dirname, "..", "cli", "main.cjs"), folder) as typeof Main;
+  void main(name);
+}
