@@ -16,6 +16,8 @@ export type Release = () => void;
  * after ten seconds, so two can hold it: it saves work, and must not be what makes that work correct.
  */
 export async function takeTurn(path: string, signal?: AbortSignal, onWait?: () => void): Promise<Release> {
+  // Fails where no turn could ever be taken, such as below a broken link.
+  mkdirSync(dirname(dirname(path)), { recursive: true });
   for (let attempt = 0; ; attempt++) {
     signal?.throwIfAborted();
     const release = tryTurn(path);

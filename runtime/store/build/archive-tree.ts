@@ -23,9 +23,12 @@ export async function buildArchiveTree(spec: ArchiveTreeSpec, build: string, net
   const writer = new Writer(treePath(build), labelOf(spec));
   const command = entryPath(spec.command, writer.what);
   await unpackArchive(tarballPath(integrity, context), command, writer, context.signal);
-  // Not before, or an error page that came with status 200 would be enforced.
-  if (!known) recordIntegrity(spec, integrity, context);
-  return { writer, programs: { main: command }, tarballs: [integrity] };
+  return {
+    writer,
+    programs: { main: command },
+    tarballs: [integrity],
+    freeze: () => recordIntegrity(spec, integrity, context),
+  };
 }
 
 /** Makes sure that the archive is kept and whole, and returns its integrity. */

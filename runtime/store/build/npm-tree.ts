@@ -35,9 +35,8 @@ export async function buildNpmTree(
     node = await runScripts(scripted, writer, spec.platform, node, context);
   }
   const programs = await findPrograms(spec, packages, [...writer.files.keys()]);
-  // Only now is it known to be whole. A shipped lock is copied too, since our next release may not have it.
-  writeLock(spec, lock, context);
-  return { writer, programs, tarballs, node };
+  // A shipped lock is copied too, since our next release may not have it.
+  return { writer, programs, tarballs, node, freeze: () => writeLock(spec, lock, context) };
 }
 
 async function unpackAll(packages: readonly Wanted[], tree: Writer, network: Network): Promise<void> {

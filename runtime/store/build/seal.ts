@@ -21,6 +21,8 @@ export interface Built {
   readonly programs: Readonly<Record<string, string>>;
   readonly tarballs: readonly string[];
   readonly node?: string;
+  /** Stores the lock or checksum. It is called once the tree is known to be whole, so that no bad one is frozen. */
+  readonly freeze: () => void;
 }
 
 /** Finishes a build: after this its folder is never edited. */
@@ -37,6 +39,7 @@ export function seal(spec: TreeSpec, build: string, { writer, tarballs, node, ..
   const watched = [...new Set([...starts, ...nativeBinaries(path, files)])];
   for (const [file] of watched) utimesSync(join(path, file), INSTALLED_TIME, INSTALLED_TIME);
   const digest = digestOf(files);
+  built.freeze();
   writeNotes(build, { tarballs, digest });
   writeAtomically(listingPath(build), JSON.stringify({ format: STATE_FORMAT, files }));
   return { spec, path, digest, ...(node && { node }), programs, watched };

@@ -44,8 +44,10 @@ export class Untar {
       writer.begin(placed, entry.size, ((entry.mode ?? 0) & 0o111) !== 0);
       entry.on("data", (bytes) => writer.write(bytes));
     };
-    this.#parser = new Parser({ strict: true, zstd: false, brotli: false, onReadEntry });
+    this.#parser = new Parser({ zstd: false, brotli: false, onReadEntry });
     this.#parser.on("error", (error) => this.#fail(error));
+    // As npm does, we pass over the odd headers that old packers left.
+    this.#parser.on("warn", (code, message) => code === "TAR_ENTRY_INVALID" || this.#fail(new Error(message)));
   }
 
   async write(block: Buffer): Promise<void> {

@@ -48,5 +48,8 @@ export async function fetchTarball<T>(
 function onRegistry(address: string | undefined, registry: URL, defaultRegistry: string): URL | undefined {
   if (!address || !/^https?:/.test(address) || !URL.canParse(address)) return undefined;
   const url = new URL(address);
+  // Behind a proxy that ends TLS, a registry takes itself for plain HTTP.
+  if (url.hostname === registry.hostname && url.protocol !== registry.protocol)
+    return new URL(registry.origin + url.pathname + url.search);
   return url.host === new URL(defaultRegistry).host ? new URL(`.${url.pathname}`, registry) : url;
 }
