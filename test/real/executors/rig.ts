@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { afterAll, beforeAll } from "vitest";
 import { randomId } from "../../../base/files.js";
 import { quoteAll } from "../../../base/shell-quote.js";
-import { type Engine, launchFlags } from "../../engines/engine.js";
+import { type Engine, launchFlags, provided } from "../../engines/engine.js";
 import type { Kandev } from "../../support/kandev.js";
 import { createMachine } from "../../support/machine.js";
 import { put } from "../../support/program.js";
@@ -15,7 +15,9 @@ export async function createRig(engine: Engine) {
   const machine = await createMachine();
   const prepared = await engine.prepare?.(machine);
   Object.assign(machine.env, engine.env, prepared?.env);
-  machine.env.PATH = [machine.bin, dirname(process.execPath), machine.env.PATH].join(":");
+  // The wrappers that keep clients in the private network must come before Node's folder, which may be /usr/bin.
+  const wrappers = engine.env.PATH?.includes(provided("BIN")) ? [provided("BIN")] : [];
+  machine.env.PATH = [machine.bin, ...wrappers, dirname(process.execPath), machine.env.PATH].join(":");
   const flags = launchFlags({ ...engine, settings: { ...engine.settings, ...prepared?.settings } });
 
   /** The CLI behind a command prefix. What the test wrote as root is first handed to the engine's user. */
