@@ -28,6 +28,8 @@ const shared: RolldownOptions = {
   checks: { ineffectiveDynamicImport: false },
 };
 
+const startUpInOneFile = { groups: [{ name: "core", tags: ["$initial" as const] }] };
+
 const singleFile = (input: string, file: string, minify: boolean): RolldownOptions => ({
   ...shared,
   input,
@@ -40,7 +42,7 @@ export default defineConfig([
     input: { index: "index.ts", cli: "cli/command.ts" },
     // A host that mounts our command must share its commander with us.
     external: allBut(bundled.filter((name) => name !== "commander")),
-    output: { dir: "dist/lib", format: "esm", cleanDir: true },
+    output: { dir: "dist/lib", format: "esm", codeSplitting: startUpInOneFile, cleanDir: true },
   },
   {
     ...shared,
@@ -54,6 +56,7 @@ export default defineConfig([
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
       dynamicImportInCjs: false,
+codeSplitting: startUpInOneFile,
       comments: false,
       cleanDir: true,
     },
