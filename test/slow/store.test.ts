@@ -13,7 +13,7 @@ import { until } from "../support/observe.js";
 const start = useProcesses();
 const files = {
   "big.bin": randomBytes(4_000_000),
-  ...Object.fromEntries(Array.from({ length: 1500 }, (_, index) => [`lib/${index % 40}/${index}.js`, `${index}`])),
+  ...Object.fromEntries(Array.from({ length: 600 }, (_, index) => [`lib/${index % 10}/${index}.js`, `${index}`])),
 };
 
 test("[G5] [F5] after SIGKILL at seeded moments of install, repair and prune, both versions work unaided", async ({

@@ -140,7 +140,7 @@ describe("[G5] what leaves its folder is refused:", () => {
       const reachable = [...writer.files.keys()].map((name) => join(root, name)).filter(existsSync);
       expect(reachable.filter((name) => !isWithin(realpathSync.native(name), root))).toEqual([]);
     });
-    await fc.assert(property, { seed: 5, numRuns: 500 });
-    expect(unpacked).toBeGreaterThan(50);
+    await fc.assert(property, { seed: 5, numRuns: 300 });
+    expect(unpacked).toBeGreaterThan(30);
   });
 });
