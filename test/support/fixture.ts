@@ -13,6 +13,6 @@ export const test = base.extend<{ machine: Machine; kandev: Kandev; registry: Te
     await use(machine);
     await machine[Symbol.asyncDispose]();
   },
-  kandev: ({ machine }, use) => use(machine.kandev),
+  kandev: ({ machine }: { machine: Machine }, use: (kandev: Kandev) => Promise<void>) => use(machine.kandev),
   registry: ({ machine }, use) => use(machine.registry),
 });
