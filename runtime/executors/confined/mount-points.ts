@@ -1,10 +1,10 @@
 import { lstatSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { AgentError, hasCode } from "../../../base/errors.js";
-import { isWithin } from "../../../base/files.js";
 import { quote } from "../../../base/shell-quote.js";
 import { atHomePath } from "../../home/home-files.js";
 import type { Mount } from "../plan.js";
+import { below } from "./below.js";
 
 /**
  * Puts outer mounts before inner ones, and makes the points of those that lie in a folder of the caller's, as a
@@ -13,7 +13,7 @@ import type { Mount } from "../plan.js";
 export function arrangeMounts(mounts: readonly Mount[]): Mount[] {
   const arranged: Mount[] = [];
   for (const mount of mounts.toSorted((a, b) => a.target.length - b.target.length)) {
-    const outer = arranged.findLast(({ target }) => isWithin(mount.target, target));
+    const outer = arranged.findLast(({ target }) => below(mount.target, target));
     if (outer?.target === mount.target) {
       if (outer.source !== mount.source) throw clash(outer, mount);
       if (mount.writable) arranged[arranged.indexOf(outer)] = mount;

@@ -12,8 +12,8 @@ import { showPaths, strayPaths } from "./view.js";
 /** Mapping uid 0 into an inner namespace takes a capability. Under this id root needs none, and its files stay its own. */
 const NOT_ROOT = { uid: 1000, gid: 1000 };
 
-/** Root may write to these without any capability, and bubblewrap does not cover them all. */
-const KERNEL_CONTROLS = ["sys", "sysrq-trigger", "irq", "bus", "fs", "acpi", "scsi"].map((name) => `/proc/${name}`);
+/** Root may write to these without any capability, and bubblewrap covers only their neighbours. */
+const KERNEL_CONTROLS = ["sys", "fs", "acpi", "scsi"].map((name) => `/proc/${name}`);
 
 /** Writes what the sandbox needs into the launch's temp folder, and returns bubblewrap's arguments. */
 export function prepareSandbox(plan: LaunchPlan, { forbidsNesting }: Bubblewrap, context: Context): string[] {
@@ -39,7 +39,7 @@ function mountArguments({ mounts }: LaunchPlan, context: Context): string[] {
   const programs = mounts.filter(({ role, source, target }) => role === "program" && source === target);
   const planned = mounts.filter((mount) => !programs.includes(mount));
   const installations = programs.flatMap(({ source }) => [source, ...installationOf(dirname(source), context)]);
-  const shown = showPaths([...systemPaths(), ...toolchainPaths(context), ...installations], planned, context);
+  const shown = showPaths([...systemPaths(planned), ...toolchainPaths(context), ...installations], planned, context);
   const { folders, sockets } = strayPaths(shown, context);
   const taken = new Set(planned.map(({ target }) => target));
   const steps = [

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from 
 import { dirname, join, resolve } from "node:path";
 import type { Context } from "../../../base/context.js";
 import { ifPresent } from "../../../base/files.js";
+import { below } from "../confined/below.js";
 import type { Mount } from "../plan.js";
 
 /** Folders that hold other people's files and sockets. A toolchain may lie in one, and never be one. */
@@ -24,9 +25,9 @@ function privateFolders({ userHome, dirs }: Context): string[] {
 /** Read-only mounts that show each of `paths` where it is, with whatever its links lead to. */
 export function showPaths(paths: readonly string[], planned: readonly Mount[], context: Context): Mount[] {
   const secret = privateFolders(context);
-  // A home can lie below /usr, where it is covered up instead.
+  // A home can lie below /usr or /opt, where it is covered up instead.
   const tooWide = (source: string): boolean =>
-    source !== "/usr" && [...SHARED, ...secret].some((folder) => below(folder, source));
+    source !== "/usr" && source !== "/opt" && [...SHARED, ...secret].some((folder) => below(folder, source));
   const reaches = ({ target }: Mount, path: string): boolean =>
     below(path, target) && !secret.some((folder) => below(path, folder) && below(folder, target));
   // What lies in these is there already, and its links are an agent's to choose.
@@ -65,9 +66,4 @@ function throughFirstLink(from: string, path: string): string | undefined {
     if (lstatSync(here).isSymbolicLink()) return resolve(dirname(here), readlinkSync(here), ...names.slice(index + 1));
   }
   return undefined;
-}
-
-/** `isWithin` for paths that are already normal; it is asked some thousand times in a launch. */
-function below(path: string, folder: string): boolean {
-  return path === folder || folder === "/" || (path.startsWith(folder) && path[folder.length] === "/");
 }

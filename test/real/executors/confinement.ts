@@ -133,7 +133,8 @@ export function confinement(engine: Engine) {
       );
 
       await using plain = await open();
-      expect((await plain.sh("test -w /proc/sys/kernel/core_pattern")).code).toBe(1);
+      const controls = "/proc/sys /proc/sysrq-trigger /proc/irq /proc/bus /proc/fs /sys";
+      expect((await plain.sh(`find ${controls} -type f -writable`)).stdout).toBe("");
       expect((await plain.sh(`${inner} --proc /proc true`)).code).toBe(1);
     });
   });

@@ -71,6 +71,26 @@ export function sandboxView(engine: Engine) {
       expect((await kandev.act(await launch(), "run", { command })).stdout).toBe("# dns\n# ca\n");
     });
 
+    test("[G13] covers a home that lies in a shown folder, but for its toolchain", async () => {
+      const optional = join(rig.machine.root, "opt");
+      put(join(optional, "tool/readme"), "shown\n");
+      put(join(optional, "me/notes"), "private\n");
+      put(join(optional, "me/.nvm/alias"), "toolchain\n");
+      const inOpt = rig.behind([
+        "unshare",
+        "--mount",
+        "sh",
+        "-c",
+        `mount -t overlay opt -o lowerdir=${optional}:/opt /opt && exec "$@"`,
+        "sh",
+      ]);
+      const kandev = inOpt.with({ env: { HOME: "/opt/me" } });
+      const command = "cd /opt; cat tool/readme me/notes me/.nvm/alias added/readme";
+      expect((await kandev.act(await launch(), "run", { command })).stdout).toBe("shown\ntoolchain\n");
+      const added = [...(await launch()), "--mount", `${optional}/tool:/opt/added`];
+      expect((await kandev.act(added, "run", { command })).stdout).toBe("shown\ntoolchain\nshown\n");
+    });
+
     test("shares the machine's network unless told otherwise", async () => {
       const command = ["node", "-e", `fetch("${rig.machine.registry.url}").then(() => console.log("reached"))`];
       expect((await rig.kandev.act(await launch(), "run", { command })).stdout).toBe("reached\n");
