@@ -56,7 +56,7 @@ export default defineConfig([
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name].cjs",
       dynamicImportInCjs: false,
-codeSplitting: startUpInOneFile,
+      codeSplitting: startUpInOneFile,
       comments: false,
       cleanDir: true,
     },
