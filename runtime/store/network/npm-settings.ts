@@ -11,6 +11,10 @@ import { withoutProjectSettings } from "./npm-environment.js";
 /** npm waits five minutes, which to a person is a hang. */
 const DEFAULT_TIMEOUT_MS = 20_000;
 
+/** Only these are flattened, since npm's code for some others writes to `process.env`. */
+const USED =
+  /^([@/]|(registry|https-proxy|proxy|noproxy|ca|cafile|cert|key|strict-ssl|before|fetch-timeout)$|min-release-age)/;
+
 /** npm's flat options. The keys of scopes (`@a:registry`) and credentials (`//host/:_authToken`) are among them. */
 export interface NpmSettings {
   readonly [key: string]: unknown;
@@ -37,6 +41,8 @@ export interface NpmSettings {
 export async function readNpmSettings(context: Context): Promise<NpmSettings> {
   const config = new Config({
     ...npm,
+    flatten: (source, flat) =>
+      npm.flatten?.(Object.fromEntries(Object.entries(source).filter(([key]) => USED.test(key))), flat),
     npmPath: npmFolder(context.node, context.os),
     // A copy, since loading writes to it.
     env: { ...withoutProjectSettings(context), HOME: context.userHome },
