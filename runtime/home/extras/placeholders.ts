@@ -1,0 +1,13 @@
+import { versionsIn } from "../../addon-spec.js";
+import type { AddedAddon } from "./record.js";
+import { entranceOf } from "./tree-link.js";
+
+/** Fills in `{{home}}`, `{{packages}}` and `{{version:<package>}}`. Any other text stays as it is. */
+export function fillIn(text: string, addon: AddedAddon, home: string): string {
+  const values = new Map([
+    ["home", home],
+    ["packages", `${home}/${entranceOf(addon)}/node_modules`],
+    ...Object.entries(versionsIn(addon.spec)).map(([name, version]) => [`version:${name}`, version] as const),
+  ]);
+  return text.replace(/\{\{([^{}]+)\}\}/g, (whole, name: string) => values.get(name) ?? whole);
+}
