@@ -3,7 +3,6 @@ import type { Context } from "../../base/context.js";
 import type { Mount } from "../executors/plan.js";
 import type { Place } from "../launch/place.js";
 import { type Destination, inspectTarget, type LaunchRequest } from "../launch/resolve.js";
-import type { NodeNeed } from "../node/choose.js";
 import type { Tree } from "../store/tree.js";
 import type { Variables } from "./environment.js";
 import { addonsPath } from "./extras/record.js";
@@ -22,7 +21,7 @@ export interface Extras {
 
 export interface DestinationWithExtras extends Destination {
   /** What the agent's Node must fit besides. */
-  readonly nodeNeeds: readonly NodeNeed[];
+  readonly nodeRanges: readonly string[];
   /** It may install or repair trees. */
   bringExtras(place: Place): Promise<Extras>;
 }
@@ -38,5 +37,5 @@ export async function inspectWithExtras(
   const home = homePath(request.descriptor.id, name, context);
   if (existsSync(addonsPath(home)))
     return (await import("./extras/launch.js")).inspectForAddons(request, { name, path: home }, context);
-  return { ...(await inspectTarget(request, context)), nodeNeeds: [], bringExtras: async () => NONE };
+  return { ...(await inspectTarget(request, context)), nodeRanges: [], bringExtras: async () => NONE };
 }

@@ -9,7 +9,7 @@ import type { Place } from "../../launch/place.js";
 import type { LaunchRequest } from "../../launch/resolve.js";
 import { ensureTree } from "../../store/ensure.js";
 import type { DestinationWithExtras, Extras } from "../extras.js";
-import { inspectNeeds, type Loan, nodeNeedsOf } from "./needs.js";
+import { inspectNeeds, type Loan } from "./needs.js";
 import { fillIn } from "./placeholders.js";
 import { type AddedAddon, readAdded } from "./record.js";
 import { pointAtTree, wayToTree } from "./tree-link.js";
@@ -48,7 +48,7 @@ export async function inspectForAddons(
       secrets: parts.flatMap(({ secrets = [] }) => secrets),
     };
   };
-  return { ...destination, nodeNeeds: nodeNeedsOf(addons), bringExtras };
+  return { ...destination, nodeRanges: addons.flatMap(({ node }) => node ?? []), bringExtras };
 }
 
 async function own(addon: AddedAddon, { kind, platform }: Target, place: Place, context: Context): Promise<Part> {

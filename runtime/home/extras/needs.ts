@@ -5,7 +5,7 @@ import type { Context } from "../../../base/context.js";
 import { AgentError } from "../../../base/errors.js";
 import type { Target } from "../../executors/executor.js";
 import { type Destination, inspectTarget, type LaunchRequest } from "../../launch/resolve.js";
-import type { NodeNeed } from "../../node/choose.js";
+import { chooseNode } from "../../node/choose.js";
 import type { AddedAddon } from "./record.js";
 
 /** Another agent's native CLI, as found on the target. */
@@ -42,11 +42,9 @@ export async function inspectNeeds(
   }
   destination ??= await inspectTarget(request, context);
   if (addons.length > 0 && destination.target.kind === "remote") throw notRemote(addons, destination.executor.name);
+  for (const { id, node } of addons)
+    if (node) await chooseNode({ name: id, ranges: [node] }, destination.target, context);
   return { ...destination, loans };
-}
-
-export function nodeNeedsOf(addons: readonly AddedAddon[]): NodeNeed[] {
-  return addons.flatMap(({ id, node }) => (node ? [{ name: id, ranges: [node] }] : []));
 }
 
 /** The other agent under the add-on's name and minimum, so that errors say who is asking. */
