@@ -9,6 +9,7 @@ import type { Engine } from "./engine.js";
 import type { Image } from "./image.js";
 import { mountOption } from "./mounts.js";
 import { confiningOptions } from "./privileges.js";
+import { CA_BUNDLES } from "./trust.js";
 
 export interface Place {
   readonly engine: Engine;
@@ -20,6 +21,7 @@ export interface Contents {
   readonly node?: Program;
   /** The lines of its /etc/passwd. */
   readonly accounts: readonly string[];
+  readonly hasAuthorities: boolean;
 }
 
 const SURVEY = `
@@ -28,7 +30,9 @@ libc=glibc
 if ! getconf GNU_LIBC_VERSION >/dev/null 2>&1 && ls /lib/ld-musl-* >/dev/null 2>&1; then libc=musl; fi
 baseline=
 if grep -q '^flags' /proc/cpuinfo && ! grep -qw avx2 /proc/cpuinfo; then baseline=1; fi
-report "$node" "$("$node" -p process.versions.node 2>/dev/null </dev/null)" $libc "$baseline" "$(cat /etc/passwd)"`;
+trusts=
+for bundle in ${CA_BUNDLES.join(" ")}; do if [ -s $bundle ]; then trusts=1; fi; done
+report "$node" "$("$node" -p process.versions.node 2>/dev/null </dev/null)" $libc "$baseline" "$(cat /etc/passwd)" "$trusts"`;
 
 /** The isolated home will cover whatever the image keeps in /root. */
 const FUNCTIONS = `
@@ -40,11 +44,12 @@ find_program() {
 
 export function surveyImage(place: Place, context: Context): Promise<Contents> {
   const survey = async (): Promise<Contents> => {
-    const [path, version, libc, baseline, passwd = ""] = await runInImage(place, SURVEY, [], context);
+    const [path, version, libc, baseline, passwd = "", trusts] = await runInImage(place, SURVEY, [], context);
     return {
       system: { libc: libc === "musl" ? "musl" : "glibc", ...(baseline && { baseline: true }) },
       node: path && version ? { path, version } : undefined,
       accounts: passwd.split("\n").filter(Boolean),
+      hasAuthorities: Boolean(trusts),
     };
   };
   return cached(`image ${place.image.id}`, SURVEY, survey, context);

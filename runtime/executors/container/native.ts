@@ -6,7 +6,7 @@ import { fileFingerprint } from "../../../agents/discovery/search.js";
 import type { AgentDescriptor } from "../../../agents/schema/descriptor.js";
 import { cached } from "../../../base/cached.js";
 import type { Context } from "../../../base/context.js";
-import { type AgentError, hasCode } from "../../../base/errors.js";
+import { AgentError, hasCode } from "../../../base/errors.js";
 import { shippedFile } from "../../../base/package-root.js";
 import { hostPlatform, type Platform, platformName } from "../../../base/platform.js";
 import { quote, quoteAll } from "../../../base/shell-quote.js";
@@ -89,6 +89,10 @@ function askImage(
   const ask = async (): Promise<Answer> => {
     const [path, exitCode, output = ""] = await runInImage(place, script, mounts, context);
     if (!path) return {};
+    if (exitCode === "137") {
+      const message = `${path} did not answer its check in ${place.image.name} within ${CHECK_SECONDS} s`;
+      throw new AgentError({ code: "NATIVE_CLI_TIMEOUT", message, hint: howToAdd(descriptor, place) });
+    }
     const native = judgeCheck(descriptor, { path, exitCode: Number(exitCode), output });
     return native ? { native } : { said: output.trim().slice(0, 200) || `it ended with code ${exitCode}` };
   };

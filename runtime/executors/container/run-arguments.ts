@@ -1,13 +1,15 @@
 import { isatty } from "node:tty";
 import { type Context, warn } from "../../../base/context.js";
 import { writePasswd } from "../confined/accounts.js";
+import { below } from "../confined/below.js";
 import { arrangeMounts } from "../confined/mount-points.js";
 import { writeStartScript } from "../confined/start-script.js";
-import type { LaunchPlan } from "../plan.js";
+import type { LaunchPlan, Mount } from "../plan.js";
 import { limitOptions } from "./limits.js";
 import { type Place, surveyImage } from "./look-inside.js";
 import { mountOption } from "./mounts.js";
 import { accountIn, confiningOptions, innerSandboxOptions } from "./privileges.js";
+import { lendAuthorities } from "./trust.js";
 
 export function containerName({ id }: LaunchPlan): string {
   return `kandev-agent-${id}`;
@@ -16,8 +18,13 @@ export function containerName({ id }: LaunchPlan): string {
 /** Writes what the container needs into the launch's temp folder, and returns the engine's arguments. */
 export async function prepareRun(plan: LaunchPlan, place: Place, context: Context): Promise<string[]> {
   const { engine, image } = place;
-  const { accounts } = await surveyImage(place, context);
-  const mounts = arrangeMounts([...plan.mounts, writePasswd(plan, accountIn(engine, context), accounts)]);
+  const { accounts, hasAuthorities } = await surveyImage(place, context);
+  const ours = [
+    writePasswd(plan, accountIn(engine, context), accounts),
+    ...(hasAuthorities ? [] : lendAuthorities(plan)),
+  ];
+  const isFree = ({ target }: Mount): boolean => !plan.mounts.some((mount) => below(target, mount.target));
+  const mounts = arrangeMounts([...plan.mounts, ...ours.filter(isFree)]);
   const [entrypoint, ...args] = writeStartScript(plan);
   warnOfLoopbackProxy(plan, context);
   return [

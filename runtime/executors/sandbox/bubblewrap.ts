@@ -4,7 +4,6 @@ import { cached } from "../../../base/cached.js";
 import { capture } from "../../../base/capture.js";
 import type { Context } from "../../../base/context.js";
 import { AgentError } from "../../../base/errors.js";
-import { ifPresent } from "../../../base/files.js";
 
 export interface Bubblewrap {
   readonly path: string;
@@ -60,8 +59,13 @@ async function tryOut(path: string): Promise<Bubblewrap> {
   throw unavailable(failure, `It needs permission to create user namespaces. Allow that, or ${ELSE}`);
 }
 
+/** `undefined` for a setting that this kernel lacks, or shows only to root. */
 export function kernelSetting(name: string): string | undefined {
-  return ifPresent(() => readFileSync(`/proc/sys/${name.replaceAll(".", "/")}`, "utf8").trim());
+  try {
+    return readFileSync(`/proc/sys/${name.replaceAll(".", "/")}`, "utf8").trim();
+  } catch {
+    return undefined;
+  }
 }
 
 function unavailable(message: string, hint: string): AgentError {

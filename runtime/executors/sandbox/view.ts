@@ -54,7 +54,7 @@ export function strayPaths(shown: readonly Mount[], context: Context): { folders
   const sockets = [...new Set(table.match(/(?<= )\/.*$/gm))].filter((path) => inside(path).length > 0);
   return {
     folders: [realPath("/home") ?? "/home", ...privateFolders(context)].flatMap(inside),
-    sockets: sockets.filter(existsSync).flatMap(inside),
+    sockets: sockets.filter((path) => existsSync(path) && lstatSync(path).isSocket()).flatMap(inside),
   };
 }
 

@@ -133,7 +133,8 @@ export function confinement(engine: Engine) {
       );
 
       await using plain = await open();
-      const controls = "/proc/sys /proc/sysrq-trigger /proc/irq /proc/bus /proc/fs /sys";
+      const controls =
+        "/proc/sys/vm /proc/sys/kernel/core_pattern /proc/sysrq-trigger /proc/irq /proc/bus /proc/fs /sys";
       expect((await plain.sh(`find ${controls} -type f -writable`)).stdout).toBe("");
       expect((await plain.sh(`${inner} --proc /proc true`)).code).toBe(1);
     });

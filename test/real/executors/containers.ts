@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { randomId } from "../../../base/files.js";
@@ -73,6 +74,14 @@ export function containers(engine: ContainerEngine, { enforcesLimits = true } = 
       const fork = await agent.act("run", { command: "for i in $(seq 100); do sleep 1 & done" });
       expect(fork.stderr).toMatch(/fork/);
       await agent.close();
+    });
+
+    test("[F29] lends this machine's certificate authorities to an image without any", async () => {
+      const [path, name] = ["/etc/ssl/certs/ca-certificates.crt", `localhost/trusting:${randomId()}`];
+      const launch = ["fake", ...(await rig.place()).flags];
+      expect(await rig.kandev.act(launch, "read", { path })).toEqual({ text: readFileSync(path, "utf8") });
+      await using _image = await derive(name, `COPY own ${path}`, { own: "the image's own" });
+      expect(await rig.kandev.act([...launch, "--image", name], "read", { path })).toEqual({ text: "the image's own" });
     });
 
     test("notices that a tag has moved to another image", async () => {
