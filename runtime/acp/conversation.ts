@@ -2,6 +2,7 @@ import { Readable, Writable } from "node:stream";
 import * as acp from "@agentclientprotocol/sdk";
 import type { Context } from "../../base/context.js";
 import { AgentError, type ErrorCode } from "../../base/errors.js";
+import { isDocument, valueAt } from "../../base/key-path.js";
 import { within } from "../../base/wait.js";
 import { signInHint } from "../home/credentials/explain.js";
 import { exitedEarly, timedOut, withTail } from "../launch/failure.js";
@@ -42,11 +43,10 @@ export async function converse<T>(
   const stream = acp.ndJsonStream(Writable.toWeb(relay.stdin), input, { maxMessageBytes: LONGEST_MESSAGE });
   const connection = acp
     .client({ name: "kandev-agent" })
-    .onNotification(acp.methods.client.session.update, ({ params }) => handlers.onUpdate?.(params))
     .onRequest(acp.methods.client.session.requestPermission, async ({ params }) => ({
       outcome: (await handlers.onPermission?.(params)) ?? { outcome: "cancelled" },
     }))
-    .connect(stream);
+    .connect({ writable: stream.writable, readable: stream.readable.pipeThrough(takeNotifications(handlers)) });
 
   const ask = async <Response>(method: string, params: object, patient = false): Promise<Response> => {
     const answer = connection.agent.request<Response>(method, params).then((result) => ({ result }));
@@ -70,6 +70,18 @@ export async function converse<T>(
     relay.stdout.on("error", () => {});
     await supervisor.exited;
   }
+}
+
+/** The SDK prints to the console about an update that is not in its schema, and about a reply to no request. */
+function takeNotifications({ onUpdate }: Handlers): TransformStream<acp.AnyMessage, acp.AnyMessage> {
+  return new TransformStream({
+    transform(message, controller): void {
+      if ("id" in message && ("method" in message || typeof message.id === "number")) controller.enqueue(message);
+      else if ("method" in message && message.method === acp.methods.client.session.update) {
+        if (isDocument(valueAt(message.params, ["update"]))) onUpdate?.(message.params as acp.SessionNotification);
+      }
+    },
+  });
 }
 
 async function explain(

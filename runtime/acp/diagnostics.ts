@@ -22,6 +22,7 @@ export class Diagnostics {
     const lines = splitLines(LONGEST_LINE, (line) => this.write(line));
     stderr
       .on("data", lines.push)
+      .on("end", lines.flush)
       .on("close", lines.flush)
       .on("error", () => {});
   }

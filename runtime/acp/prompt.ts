@@ -57,21 +57,18 @@ export async function prompt(
   const onUpdate = ({ sessionId, update }: acp.SessionNotification): void => {
     if (sessionId !== turn) return;
     options.onUpdate?.(update);
-    if (update.sessionUpdate !== "agent_message_chunk" || update.content.type !== "text") return;
+    if (update.sessionUpdate !== "agent_message_chunk" || update.content?.type !== "text") return;
     answer += update.content.text;
     options.onText?.(update.content.text);
   };
   const talk = async (conversation: Conversation): Promise<PromptResult> => {
     const sessionId = await openSession(conversation, mcpServers, options);
-    // Updates that came before the last reply, such as a session's history, are handled a moment after it.
-    await new Promise(setImmediate);
     turn = sessionId;
     const { stopReason } = await conversation.ask<acp.PromptResponse>(
       "session/prompt",
       { sessionId, prompt: [{ type: "text", text }] },
       true,
     );
-    await new Promise(setImmediate);
     return { sessionId, stopReason, text: answer };
   };
   const onPermission = (asked: acp.RequestPermissionRequest): Promise<acp.RequestPermissionOutcome> =>

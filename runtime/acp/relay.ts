@@ -67,7 +67,11 @@ export class Relay {
   attach(agent: Pipes): void {
     this.#agent = agent;
     const lines = splitLines(LONGEST_MESSAGE, (line) => this.#fromAgent(line), this.#policy.onOverflow);
-    agent.stdout.on("close", lines.flush).on("error", () => {});
+    // A pipe counts as closed a moment before it says so, which is too late for a last line without a newline.
+    agent.stdout
+      .on("end", lines.flush)
+      .on("close", lines.flush)
+      .on("error", () => {});
     agent.stdout.on("data", (chunk: Buffer) => {
       lines.push(chunk);
       if (this.#agent === agent && this.stdout.writableNeedDrain) agent.stdout.pause();
