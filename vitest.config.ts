@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { noSkips } from "./test/support/no-skips.js";
 
 const project = (name: string, include: string, exclude: string[], seconds: number): object => ({
   test: {
@@ -15,6 +16,7 @@ export default defineConfig({
   test: {
     // Tests mostly wait for child processes.
     maxWorkers: 3,
+    reporters: ["default", noSkips],
     projects: [
       project("unit", "test/**/*.test.ts", ["test/real/**", "test/slow/**"], 60),
       project("slow", "test/slow/**/*.test.ts", [], 300),
