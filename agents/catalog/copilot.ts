@@ -38,5 +38,6 @@ export const CopilotACP: AgentDescriptor = {
     relocating: { COPILOT_HOME: ".copilot", COPILOT_CACHE_HOME: null, COPILOT_CLI_DIST_DIR: null },
     // It unpacks 235 MB of itself there.
     caches: ["COPILOT_PKG_CACHE_HOME"],
+    tempCaches: ["node-compile-cache"],
   },
 };

@@ -15,10 +15,13 @@ export const QwenACP: AgentDescriptor = {
     env: { QWEN_CODE_NO_RELAUNCH: "true" },
     nodeArgs: ["--expose-gc", "--max-old-space-size=16384"],
   },
-  // Its bundled skills call it back through the variable.
-  programs: { cli: { files: ["@qwen-code/qwen-code/cli.js"], env: "QWEN_CODE_CLI" } },
+  programs: {
+    // Its bundled skills call it back through the variable.
+    cli: { files: ["@qwen-code/qwen-code/cli.js"], env: "QWEN_CODE_CLI" },
+    qwen: { package: "@qwen-code/qwen-code", bin: "qwen" },
+  },
 
-  terminal: { program: "cli", model: ["--model", "{}"], resume: ["--resume", "{}"], resumeLast: ["--continue"] },
+  terminal: { program: "qwen", model: ["--model", "{}"], resume: ["--resume", "{}"], resumeLast: ["--continue"] },
   login: { args: [], instructions: "Type /auth, choose a provider, then type /quit" },
   protocol: { askingMode: "default" },
 

@@ -55,4 +55,5 @@ export const environment = z.strictObject({
     .optional()
     .describe("Never passed. The value is the folder of the home that the variable moves, if it moves one"),
   caches: z.array(variable).optional().describe("Each names a folder of code that homes can share read-only"),
+  tempCaches: z.array(innerPath).optional().describe("Such folders that it keeps in the temp folder"),
 });

@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setValueAt, valueAt } from "../../base/key-path.js";
 import { removeTree } from "../../base/remove.js";
@@ -53,9 +53,10 @@ export function createHome(home: string, name: string): HomeRecord {
 }
 
 export function writeTempFiles(temp: string, files: readonly TempFile[]): void {
-  for (const { path, content, executable } of files) {
+  for (const { path, content, executable, link } of files) {
     mkdirSync(dirname(join(temp, path)), { recursive: true });
-    writeFileSync(join(temp, path), content, { mode: executable ? 0o700 : 0o600, flag: "wx" });
+    if (link) symlinkSync(content, join(temp, path), "junction");
+    else writeFileSync(join(temp, path), content, { mode: executable ? 0o700 : 0o600, flag: "wx" });
   }
 }
 

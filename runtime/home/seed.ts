@@ -21,6 +21,8 @@ export interface TempFile {
   readonly path: string;
   readonly content: string;
   readonly executable?: boolean;
+  /** It is a link to the folder that `content` names. */
+  readonly link?: boolean;
 }
 
 /** What a home gets before a launch. It holds secrets, and is plain JSON so that it can travel to another machine. */

@@ -87,7 +87,7 @@ export async function planLaunch(request: LaunchRequest, context: Context): Prom
     ...(git && { GIT_CONFIG_GLOBAL: place.inTemp(GIT_CONFIG) }),
     ...account.asked,
   };
-  const temp = [...command.files, ...trust.files, ...(git ? gitFiles(git, place.inTemp) : [])];
+  const temp = [...command.files, ...cache.files, ...trust.files, ...(git ? gitFiles(git, place.inTemp) : [])];
   const plan: LaunchPlan = {
     id,
     agent: descriptor.id,

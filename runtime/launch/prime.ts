@@ -1,29 +1,32 @@
-import { chmodSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Context } from "../../base/context.js";
+import { writeAtomically } from "../../base/files.js";
 import { removeTree } from "../../base/remove.js";
 import { within } from "../../base/wait.js";
 import { splitLines } from "../acp/lines.js";
 import { formatLine, parseLine } from "../acp/messages.js";
 import type { PlannedLaunch } from "./plan-launch.js";
-import { PRELOAD } from "./primed-cache.js";
+import { PRELOAD, PRIMING_PRELOAD } from "./primed-cache.js";
+import { primingPreload, SAVE_SIGN } from "./priming-preload.js";
 import { type Attempt, startAttempt } from "./start.js";
 
 const ANSWER_MS = 15_000;
 const SESSION_MS = 3000;
 const ABANDONED_MS = 60_000;
 
-const ENABLE = 'const cache = require("node:module");\ncache.enableCompileCache(__dirname);\n';
-/** An adapter may kill its helper, which would then save nothing. */
-const SAVE_OFTEN = "setInterval(() => cache.flushCompileCache(), 100).unref();\n";
+const ENABLE = 'require("node:module").enableCompileCache(__dirname);\n';
 
-/** Fills a tree's shared cache by one handshake in a throw-away home. If that fails, launches are only slower. */
+/**
+ * Fills a tree's shared cache by one handshake in a throw-away home. If that fails, launches are only slower. The
+ * folder is filled in place, since Node finds compiled code by its file's path; launches use it once it has `PRELOAD`.
+ */
 export async function primeCache({ request, tree }: PlannedLaunch, folder: string, caller: Context): Promise<void> {
   const context = { ...caller, onProgress: undefined };
-  const draft = `${folder}.draft`;
-  if (!claim(draft)) return;
+  if (!claim(folder)) return;
   try {
-    writeFileSync(join(draft, PRELOAD), ENABLE + SAVE_OFTEN);
+    writeFileSync(join(folder, PRIMING_PRELOAD), primingPreload);
+    for (const name of request.descriptor.env?.tempCaches ?? []) mkdirSync(join(folder, name), { recursive: true });
     const options = {
       ...request.options,
       args: undefined,
@@ -31,31 +34,37 @@ export async function primeCache({ request, tree }: PlannedLaunch, folder: strin
       version: request.options.version && tree?.spec.version,
     };
     const attempt = await startAttempt(
-      { descriptor: request.descriptor, options, purpose: "prime", draftCache: draft },
+      { descriptor: request.descriptor, options, purpose: "prime", draftCache: folder },
       context,
     );
-    const answered = await shakeHands(attempt).finally(attempt.finish);
+    const answered = await shakeHands(attempt)
+      .finally(() => writeAtomically(join(folder, SAVE_SIGN), ""))
+      .finally(attempt.finish);
     if (!answered || attempt.planned.tree?.digest !== tree?.digest) throw new Error("The cache is incomplete");
-    removeTree(join(draft, PRELOAD));
-    writeFileSync(join(draft, PRELOAD), ENABLE, { flag: "wx" });
-    makeReadOnly(draft);
-    renameSync(draft, folder);
+    for (const name of [PRIMING_PRELOAD, SAVE_SIGN]) rmSync(join(folder, name));
+    writeAtomically(join(folder, PRELOAD), ENABLE);
+    makeReadOnly(folder);
   } catch {
-    removeTree(draft);
+    discard(folder);
   }
 }
 
 /** Of many first launches, one primes. */
-function claim(draft: string): boolean {
+function claim(folder: string): boolean {
   try {
-    mkdirSync(dirname(draft), { recursive: true });
-    if (Date.now() - (statSync(draft, { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) > ABANDONED_MS)
-      removeTree(draft);
-    mkdirSync(draft);
+    mkdirSync(dirname(folder), { recursive: true });
+    const touched = statSync(folder, { throwIfNoEntry: false })?.mtimeMs;
+    if (touched !== undefined && Date.now() - touched > ABANDONED_MS) discard(folder);
+    mkdirSync(folder);
     return true;
   } catch {
     return false;
   }
+}
+
+/** Spares a cache that another launcher has finished meanwhile. */
+function discard(folder: string): void {
+  if (!existsSync(join(folder, PRELOAD))) removeTree(folder);
 }
 
 async function shakeHands({ process: { pipes, exited }, planned }: Attempt): Promise<boolean> {
