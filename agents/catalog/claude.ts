@@ -47,7 +47,12 @@ export const ClaudeACP: AgentDescriptor = {
   protocol: { askingMode: "default" },
 
   credentials: {
-    keys: [{ env: "ANTHROPIC_AUTH_TOKEN" }, { env: "ANTHROPIC_API_KEY" }, { env: "CLAUDE_CODE_OAUTH_TOKEN" }],
+    keys: [
+      { env: "ANTHROPIC_AUTH_TOKEN" },
+      { env: "ANTHROPIC_API_KEY" },
+      // Otherwise its terminal UI asks for a login all the same.
+      { env: "CLAUDE_CODE_OAUTH_TOKEN", with: { settings: { ".claude.json": { hasCompletedOnboarding: true } } } },
+    ],
     token: "CLAUDE_CODE_OAUTH_TOKEN",
     // The file also holds the tokens of MCP servers.
     files: [{ path: ".claude/.credentials.json", login: [{ key: "claudeAiOauth" }], singleUse: true }],

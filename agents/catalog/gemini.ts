@@ -61,14 +61,9 @@ export const Gemini: AgentDescriptor = {
       defaults: { "general.enableAutoUpdate": false, "general.enableAutoUpdateNotification": false },
     },
   ],
-  rules: [".gemini/policies", ".gemini/.env"],
-  portable: [
-    ".gemini/GEMINI.md",
-    ".gemini/trustedFolders.json",
-    ".gemini/commands",
-    ".gemini/skills",
-    ".agents/skills",
-  ],
+  // A workspace's own rules apply only once it is trusted.
+  rules: [".gemini/trustedFolders.json", ".gemini/policies", ".gemini/.env"],
+  portable: [".gemini/GEMINI.md", ".gemini/commands", ".gemini/skills", ".agents/skills"],
   sessions: [".gemini/tmp"],
   env: {
     // The keychain is one for all homes.

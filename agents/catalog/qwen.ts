@@ -50,7 +50,7 @@ export const QwenACP: AgentDescriptor = {
       defaults: { "general.enableAutoUpdate": false },
     },
   ],
-  rules: [".qwen/.env"],
+  rules: [".qwen/trustedFolders.json", ".qwen/.env"],
   portable: [".qwen/QWEN.md", ".qwen/agents", ".qwen/commands", ".qwen/skills"],
   sessions: [".qwen/projects"],
   env: {

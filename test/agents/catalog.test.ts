@@ -87,7 +87,7 @@ describe.each(builtInAgents.map((agent) => [agent.id, agent] as const))("%s", (i
     await standIn(descriptor, machine);
     expect(await available()).toBe(true);
 
-    const look = async (auth: "env" | "file") => {
+    const look = async (auth?: "env" | "file") => {
       await using launched = await (await machine.open()).launch(agent, { auth });
       const client = new AcpClient(launched);
       return { ...(await client.act("report")), files: await client.act("files", { path: "~" }) };
@@ -95,9 +95,10 @@ describe.each(builtInAgents.map((agent) => [agent.id, agent] as const))("%s", (i
 
     const keys = Object.fromEntries((credentials?.keys ?? []).map((key) => [key.env, `value of ${key.env}`]));
     Object.assign(machine.env, keys);
-    const plan = await (await machine.open()).plan(agent, { auth: "env" });
+    const auth = credentials?.keys ? "env" : undefined;
+    const plan = await (await machine.open()).plan(agent, { auth });
     expect(JSON.stringify(plan)).not.toContain("value of");
-    const withKeys = await look("env");
+    const withKeys = await look(auth);
     expect(Object.keys(withKeys.env)).toEqual(expect.arrayContaining(Object.keys(plan.env)));
     expect(withKeys.argv).toEqual(
       adapter ? (adapter.args ?? []) : (native?.acpOn?.[process.platform as "linux"] ?? native?.acp),
