@@ -53,7 +53,7 @@ export interface HostOptions {
   readonly dir?: string;
 }
 
-export function readContext({ env: given = process.env, cwd = process.cwd(), dir }: HostOptions = {}): Context {
+export function readContext({ env: given = process.env, cwd = workingDirectory(), dir }: HostOptions = {}): Context {
   const os = process.platform;
   // Windows ignores the case of names, and a plain copy would not.
   const entries = Object.entries(given).map(([name, value]) => [os === "win32" ? name.toUpperCase() : name, value]);
@@ -69,6 +69,15 @@ export function readContext({ env: given = process.env, cwd = process.cwd(), dir
     user: process.getuid && process.getgid && { uid: process.getuid(), gid: process.getgid() },
     dirs: locateDirectories({ env, os, userHome, cwd }),
   };
+}
+
+/** A shell can be in a folder that has since been deleted. The path then fails where a workspace is needed. */
+function workingDirectory(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return process.env.PWD ?? "/deleted-working-directory";
+  }
 }
 
 export function warn(context: CallOptions, message: string): void {

@@ -97,7 +97,7 @@ export function explainDiskError(error: unknown): unknown {
     const hint = "Free some space, for instance with `kandev agent prune`, and try again";
     return new AgentError({ code: "DISK_FULL", message: `The disk is full${at}`, hint, cause: error });
   }
-  if (hasCode(error, "EROFS", "EACCES", "EPERM")) {
+  if (hasCode(error, "EROFS", "EACCES", "EPERM", "ENOTDIR")) {
     const hint = "Make the folder yours and writable, or set KANDEV_AGENT_DIR to one that is";
     return new AgentError({ code: "NOT_WRITABLE", message: `Cannot write: ${messageOf(error)}`, hint, cause: error });
   }

@@ -2,6 +2,7 @@ import type { Readable, Writable } from "node:stream";
 import { type AgentReference, findAgent } from "../agents/lookup.js";
 import type { Context } from "../base/context.js";
 import { loadDefaults } from "./config/defaults.js";
+import { refuseStraySettings } from "./executors/choose.js";
 import type { LaunchRequest } from "./launch/resolve.js";
 import { startAttempt } from "./launch/start.js";
 import { type AgentExit, Supervisor } from "./launch/supervisor.js";
@@ -31,6 +32,7 @@ export async function requestLaunch<Options extends LaunchOptions>(
 ): Promise<{ request: LaunchRequest & { options: Options }; context: Context }> {
   const { descriptor, version = given.version } = await findAgent(agent, caller);
   const options = (await loadDefaults(caller))(descriptor, { ...given, version });
+  refuseStraySettings(given, options.executor);
   return { request: { descriptor, options }, context: { ...caller, offline: options.offline } };
 }
 

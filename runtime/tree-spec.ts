@@ -13,6 +13,10 @@ export async function chooseTreeSpec(
   platform: Platform,
   context: Context,
 ): Promise<TreeSpec | undefined> {
+  if (requested !== undefined && descriptor.native?.acp) {
+    const message = `${descriptor.name} runs your own \`${descriptor.native.command}\`, so no version can be chosen`;
+    throw new AgentError({ code: "UNSUPPORTED", message, hint: "Drop the version, or use `--native-path <file>`" });
+  }
   const version =
     requested === undefined
       ? effectiveVersion(descriptor, context)?.version

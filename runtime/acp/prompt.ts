@@ -45,6 +45,8 @@ export async function prompt(
       message: "The prompt is empty",
       hint: "Give the text as one argument, in quotes",
     });
+  if (given.resume?.trim() === "")
+    throw new AgentError({ code: "USAGE", message: "`--resume` is empty", hint: "Give a session's id, or drop it" });
   const { request, context } = await requestLaunch(agent, given, caller);
   const { options } = request;
   const mcpServers = [

@@ -3,7 +3,16 @@ import type { LaunchSettings } from "../launch-options.js";
 import type { Executor } from "./executor.js";
 import { local } from "./local.js";
 import type { Limits } from "./plan.js";
-import { executorNames } from "./settings.js";
+import { type ExecutorName, type ExecutorSettings, executorNames } from "./settings.js";
+
+const SETTING_OWNERS: Readonly<Record<keyof ExecutorSettings, readonly ExecutorName[]>> = {
+  image: ["docker", "podman", "kubernetes"],
+  host: ["ssh"],
+  context: ["kubernetes"],
+  namespace: ["kubernetes"],
+  podTemplate: ["kubernetes"],
+  volumeClaim: ["kubernetes"],
+};
 
 export async function chooseExecutor(settings: LaunchSettings): Promise<Executor> {
   const { executor = "local", image, host = "", context, namespace, podTemplate, volumeClaim } = settings;
@@ -26,6 +35,17 @@ export async function chooseExecutor(settings: LaunchSettings): Promise<Executor
     message: `No executor is named \`${executor}\``,
     hint: `Use one of: ${executorNames.join(", ")}`,
   });
+}
+
+/** `--image` without `--executor docker` must not run on the host. The config file's defaults may serve any executor. */
+export function refuseStraySettings(given: LaunchSettings, executor: LaunchSettings["executor"] = "local"): void {
+  if (typeof executor !== "string") return;
+  for (const [setting, owners] of Object.entries(SETTING_OWNERS)) {
+    if (given[setting as keyof ExecutorSettings] === undefined || owners.includes(executor)) continue;
+    const flag = `--${setting.replace(/[A-Z]/, "-$&").toLowerCase()}`;
+    const message = `\`${flag}\` means nothing to the \`${executor}\` executor`;
+    throw new AgentError({ code: "USAGE", message, hint: `Add \`--executor ${owners[0]}\`, or drop \`${flag}\`` });
+  }
 }
 
 export function limitsOf({ memory, cpus, pids, network }: LaunchSettings): Limits {

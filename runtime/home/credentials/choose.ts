@@ -45,7 +45,11 @@ export async function chooseCredentials(
     ...(tokenName && !declared.some(({ env }) => env === tokenName) ? [{ env: tokenName, entry: "" }] : []),
   ].filter(({ env }) => values[env]);
   const users = await usersLogins(descriptor, context);
-  const { own, signedOut } = home && home !== "host" ? await homesLogins(descriptor, home) : { own: [], signedOut: [] };
+  const { own: unmarked, signedOut } =
+    home && home !== "host" ? await homesLogins(descriptor, home) : { own: [], signedOut: [] };
+  // Another launch may have copied the user's login and not recorded it yet, or have been killed in between.
+  const copies = users.filter(({ stranded }) => !stranded).map(identity);
+  const own = unmarked.filter((login) => !copies.includes(identity(login)));
   const variable = tokenVariable(descriptor);
   const stored = variable && readToken(descriptor, context);
 
@@ -84,4 +88,8 @@ export async function chooseCredentials(
     chosen.withheld.push(...set.filter((name) => !used.includes(name)));
   }
   return { ...chosen, signedOut };
+}
+
+function identity({ path, entry, value }: Login): string {
+  return JSON.stringify([path, entry, value]);
 }
