@@ -16,7 +16,7 @@ import { findNode, nodeTooOld } from "./node/choose.js";
 import { nodeRangeOf } from "./store/engines.js";
 import { findTree } from "./store/find.js";
 import { treeSpec } from "./tree-spec.js";
-import { effectiveVersion } from "./versions/effective.js";
+import { effectiveVersion, holding } from "./versions/effective.js";
 
 export type StatusOptions = Pick<LaunchSettings, "home">;
 
@@ -157,7 +157,7 @@ async function adapterStatus(
   const { version = "", pinnedBy } = { ...effective, ...(asked && { version: asked }) };
   let path: string | null = null;
   try {
-    const spec = treeSpec(descriptor, version, platform);
+    const spec = treeSpec(asked ? descriptor : holding(descriptor, effective), version, platform);
     const tree = findTree(spec, context);
     path = tree?.path ?? null;
     if (runsOnNode(descriptor, spec, "acp")) {

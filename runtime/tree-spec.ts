@@ -4,7 +4,7 @@ import type { Context } from "../base/context.js";
 import { AgentError } from "../base/errors.js";
 import type { Platform } from "../base/platform.js";
 import type { TreeSpec } from "./store/tree.js";
-import { effectiveVersion } from "./versions/effective.js";
+import { effectiveVersion, holding } from "./versions/effective.js";
 
 /** The tree for the version that was asked for, else for the effective one. A native agent has none. */
 export async function chooseTreeSpec(
@@ -17,11 +17,12 @@ export async function chooseTreeSpec(
     const message = `${descriptor.name} runs your own \`${descriptor.native.command}\`, so no version can be chosen`;
     throw new AgentError({ code: "UNSUPPORTED", message, hint: "Drop the version, or use `--native-path <file>`" });
   }
-  const version =
-    requested === undefined
-      ? effectiveVersion(descriptor, context)?.version
-      : await (await import("./versions/requested.js")).requestedVersion(descriptor, requested, context);
-  return version === undefined ? undefined : treeSpec(descriptor, version, platform);
+  if (requested !== undefined) {
+    const { requestedVersion } = await import("./versions/requested.js");
+    return treeSpec(descriptor, await requestedVersion(descriptor, requested, context), platform);
+  }
+  const effective = effectiveVersion(descriptor, context);
+  return effective && treeSpec(holding(descriptor, effective), effective.version, platform);
 }
 
 export function treeSpec(descriptor: AgentDescriptor, version: string, platform: Platform): TreeSpec {

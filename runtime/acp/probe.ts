@@ -6,6 +6,7 @@ import { escapedPin } from "../launch/notices.js";
 import type { LaunchRequest } from "../launch/resolve.js";
 import { requestLaunch } from "../launch.js";
 import type { LaunchOptions } from "../launch-options.js";
+import { checkPrograms } from "../pin/programs.js";
 import { type Choice, modelsOf, modesOf } from "./choices.js";
 import { type Conversation, converse } from "./conversation.js";
 
@@ -46,7 +47,13 @@ export function probeLaunch(
   request: LaunchRequest & { options: ProbeOptions },
   context: Context,
 ): Promise<ProbeResult> {
-  return converse(request, { failure: "PROBE_FAILED", onStderr: request.options.onStderr }, report, context);
+  const talk = async (conversation: Conversation): Promise<ProbeResult> => {
+    const result = await report(conversation);
+    const { tree } = conversation.supervisor.planned;
+    if (tree) await checkPrograms(request, tree, context);
+    return result;
+  };
+  return converse(request, { failure: "PROBE_FAILED", onStderr: request.options.onStderr }, talk, context);
 }
 
 async function report({ supervisor, hello, ask }: Conversation): Promise<ProbeResult> {

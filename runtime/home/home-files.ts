@@ -9,7 +9,7 @@ import {
   readFileSync,
   rmSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { AgentError, hasCode } from "../../base/errors.js";
 import { writeAtomically } from "../../base/files.js";
 import { quote } from "../../base/shell-quote.js";
@@ -69,6 +69,11 @@ export function atHomePath<T>(home: string, path: string, create: boolean, act: 
       folder = `/proc/self/fd/${open.at(-1)}`;
     }
     return act(join(folder, parts.at(-1) ?? ""));
+  } catch (error) {
+    // The user knows the home by its own path.
+    if (error instanceof Error)
+      error.message = error.message.replace(/\/proc\/self\/fd\/\d+/g, () => dirname(join(home, path)));
+    throw error;
   } finally {
     for (const descriptor of open) closeSync(descriptor);
   }

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { setValueAt, valueAt } from "../../base/key-path.js";
 import { removeTree } from "../../base/remove.js";
 import { formatDocument, parseDocument } from "./documents.js";
+import { addonsFolder } from "./extras/record.js";
 import { readInHome, removeInHome, writeInHome } from "./home-files.js";
 import { type HomeRecord, markOf, readHomeRecord, recordPath, seedKey, writeHomeRecord } from "./record.js";
 import type { FileSeed, LaunchHome, TempFile, ValueSeed } from "./seed.js";
@@ -67,6 +68,7 @@ export function releaseHome({ kind, path, temp }: Pick<LaunchHome, "kind" | "pat
 
 export function deleteHome(home: string): void {
   removeTree(home);
+  removeTree(addonsFolder(home));
   rmSync(recordPath(home), { force: true });
 }
 

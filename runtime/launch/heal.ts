@@ -1,4 +1,5 @@
 import { type Context, warn } from "../../base/context.js";
+import { tidy } from "../maintenance/tidy.js";
 import { repairTree } from "../store/repair.js";
 import type { Tree } from "../store/tree.js";
 import { verifyTree } from "../store/verify.js";
@@ -10,5 +11,6 @@ export async function healTree(tree: Tree, context: Context): Promise<boolean> {
   const others = more.length > 0 ? ` (and ${more.length} more)` : "";
   warn(context, `Repairing ${tree.spec.package}@${tree.spec.version}: ${first.file} is ${first.problem}${others}`);
   await repairTree(tree.spec, context);
+  await tidy(undefined, context);
   return true;
 }

@@ -5,19 +5,22 @@ import type { Executor, Target } from "../executors/executor.js";
 import type { LaunchPlan, Mount } from "../executors/plan.js";
 import { cannotEnforce } from "../executors/refusals.js";
 import { certificates, homeVariables, inheritedVariables } from "../home/environment.js";
+import { inspectWithExtras } from "../home/extras.js";
 import { GIT_CONFIG, gitFiles, readGitSettings } from "../home/git.js";
 import type { Tree } from "../store/tree.js";
 import { type Account, nobodysAccount, userAccount } from "./account.js";
 import { buildCommand } from "./command.js";
 import { type Place, placeLaunch, workspaceOf } from "./place.js";
 import { useCache } from "./primed-cache.js";
-import { inspectTarget, type LaunchRequest, resolvePrograms } from "./resolve.js";
+import { type LaunchRequest, resolvePrograms } from "./resolve.js";
 
 export interface PlannedLaunch {
   readonly request: LaunchRequest;
   readonly executor: Executor;
   readonly target: Target;
   readonly tree?: Tree;
+  /** The adapter's tree and those of the home's add-ons. */
+  readonly trees: readonly Tree[];
   readonly account: Account;
   readonly plan: LaunchPlan;
   /** A shared cache that is still to be primed. */
@@ -27,12 +30,13 @@ export interface PlannedLaunch {
 /** descriptor → target → version → tree → home → launch plan. It may install, and writes to no home. */
 export async function planLaunch(request: LaunchRequest, context: Context): Promise<PlannedLaunch> {
   const { descriptor, options, entry = "acp", purpose } = request;
-  const { executor, target, limits } = await inspectTarget(request, context);
+  const throwAway = purpose === "trial" || purpose === "prime";
+  const home = throwAway ? "temporary" : (options.home ?? "default");
+  const { executor, target, limits, nodeRanges, bringExtras } = await inspectWithExtras(request, home, context);
   if (options.mounts?.length && target.kind !== "confined") throw cannotEnforce(executor.name, "--mount");
 
   const id = randomId();
-  const throwAway = purpose === "trial" || purpose === "prime";
-  const place = placeLaunch(descriptor, throwAway ? "temporary" : (options.home ?? "default"), id, target, context);
+  const place = placeLaunch(descriptor, home, id, target, context);
   const workspace = throwAway ? undefined : workspaceOf(options.cwd, target, context);
   const usersMounts =
     target.kind === "confined"
@@ -52,9 +56,10 @@ export async function planLaunch(request: LaunchRequest, context: Context): Prom
         );
 
   const hasOwnGit = workspace !== undefined && place.home.kind !== "host";
-  const [git, { tree, node }] = await Promise.all([
+  const [git, { tree, node }, extras] = await Promise.all([
     hasOwnGit ? readGitSettings(target.kind === "remote" ? context.cwd : workspace, context) : undefined,
-    resolvePrograms(request, target, context),
+    resolvePrograms(request, target, context, nodeRanges),
+    bringExtras(place),
   ]);
   const cache = useCache(
     { descriptor, executor: executor.name, target, place, tree, node },
@@ -77,6 +82,7 @@ export async function planLaunch(request: LaunchRequest, context: Context): Prom
     ...inheritedVariables(target.runsHostPrograms, context),
     ...target.env,
     ...trust.env,
+    ...extras.env,
     ...account.env,
     ...descriptor.env?.set,
     ...(target.kind === "confined" && descriptor.env?.confined),
@@ -88,6 +94,7 @@ export async function planLaunch(request: LaunchRequest, context: Context): Prom
     ...account.asked,
   };
   const temp = [...command.files, ...cache.files, ...trust.files, ...(git ? gitFiles(git, place.inTemp) : [])];
+  const seed = { files: [...extras.files, ...account.files], values: [...extras.values, ...account.values], temp };
   const plan: LaunchPlan = {
     id,
     agent: descriptor.id,
@@ -95,14 +102,26 @@ export async function planLaunch(request: LaunchRequest, context: Context): Prom
     argv: command.argv,
     env,
     cwd: workspace ?? place.seenTemp,
-    home: { ...place.home, seed: { files: account.files, values: account.values, temp } },
-    mounts: target.kind === "host" ? [] : [...ownMounts(target, place, tree, node), ...cache.mounts, ...usersMounts],
+    home: { ...place.home, seed },
+    mounts:
+      target.kind === "host"
+        ? []
+        : [...ownMounts(target, place, tree, node), ...extras.mounts, ...cache.mounts, ...usersMounts],
     limits,
     terminal: options.terminal ?? false,
     innerSandbox: descriptor.innerSandbox,
     executorData: target.executorData,
   };
-  return { request, executor, target, tree, account, plan, unprimed: entry === "acp" ? cache.unprimed : undefined };
+  return {
+    request,
+    executor,
+    target,
+    tree,
+    trees: [...(tree ? [tree] : []), ...extras.trees],
+    account: { ...account, secrets: [...account.secrets, ...extras.secrets] },
+    plan,
+    unprimed: entry === "acp" ? cache.unprimed : undefined,
+  };
 }
 
 function ownMounts(target: Target, place: Place, tree: Tree | undefined, node: Program | undefined): Mount[] {

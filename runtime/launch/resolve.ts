@@ -47,18 +47,21 @@ export async function resolvePrograms(
   request: LaunchRequest,
   target: Target,
   context: Context,
+  nodeRanges: readonly string[] = [],
 ): Promise<{ tree?: Tree; node?: Program }> {
   const { descriptor, options, entry = "acp" } = request;
   if (entry === "terminal" && descriptor.native && !descriptor.terminal?.program) return {};
   const spec = await chooseTreeSpec(descriptor, options.version, target.platform, context);
   if (!spec) return {};
   const nodeFor = (range: string | undefined): Promise<Program> =>
-    chooseNode({ name: descriptor.name, ranges: [range, descriptor.adapter?.node] }, target, context);
+    chooseNode({ name: descriptor.name, ranges: [range, descriptor.adapter?.node, ...nodeRanges] }, target, context);
+  const found = findTree(spec, context);
   // Without a Node that fits, the download would be wasted.
-  if (runsOnNode(descriptor, spec, entry) && !findTree(spec, context)) {
+  if (runsOnNode(descriptor, spec, entry) && !found) {
     await nodeFor(await (await import("../store/engines.js")).nodeRangeOf(spec, context));
   }
   const tree = await ensureTree(spec, context);
+  if (tree.path !== found?.path) await (await import("../maintenance/tidy.js")).afterInstall(descriptor, spec, context);
   return { tree, node: needsNode(descriptor, tree, entry) ? await nodeFor(tree.node) : undefined };
 }
 

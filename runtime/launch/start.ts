@@ -44,7 +44,7 @@ async function isWorthRetrying(
 }
 
 async function start(planned: PlannedLaunch, context: Context): Promise<Attempt> {
-  const { plan, executor, target, tree } = planned;
+  const { plan, executor, target, tree, trees } = planned;
   const { id, agent, cwd, home } = plan;
   const remote = target.kind === "remote";
   const release = (): void => {
@@ -61,14 +61,14 @@ async function start(planned: PlannedLaunch, context: Context): Promise<Attempt>
     startedAt: new Date().toISOString(),
     home: { name: home.name, kind: home.kind, path: home.path, temp: home.temp },
     remote,
-    trees: tree ? [tree.path] : [],
+    trees: trees.map(({ path }) => path),
     launcher: thisLauncher(),
     cleanup: executor.cleanup?.(plan, context),
   };
   // The record comes first, so that the next command can clean up wherever we are killed.
   writeRun(record, context);
   try {
-    if (tree && !existsSync(tree.path)) throw pruned(tree.path);
+    for (const { path } of trees) if (!existsSync(path)) throw pruned(path);
     if (!remote) await prepareHome(home);
     context.onProgress?.({ type: "started", id, terminal: plan.terminal });
     const process = await executor.start(plan, context);

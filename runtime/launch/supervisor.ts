@@ -132,9 +132,11 @@ export class Supervisor {
   }
 
   async #heal(exit: Exit): Promise<boolean> {
-    const { tree, plan } = this.planned;
-    if (!tree || exit.failure || (plan.terminal && exit.signal === "SIGINT")) return false;
-    return (await (await import("./heal.js")).healTree(tree, this.#context)) || exit.damaged === true;
+    const { trees, plan } = this.planned;
+    if (trees.length === 0 || exit.failure || (plan.terminal && exit.signal === "SIGINT")) return false;
+    const { healTree } = await import("./heal.js");
+    const healed = await Promise.all(trees.map((tree) => healTree(tree, this.#context)));
+    return healed.includes(true) || exit.damaged === true;
   }
 
   #earlyExit(exit: Exit): AgentError | undefined {
