@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readlinkSync } from "node:fs";
-import { join } from "node:path";
+import { lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { ifPresent } from "../../../base/files.js";
 import { readState, writeState } from "../../../base/state-file.js";
 import { atHomePath, readInHome } from "../home-files.js";
@@ -50,6 +50,11 @@ export function markAt(home: string, path: string): string | undefined {
       return bytes ? markOfBytes(bytes) : `${stats.size} bytes`;
     }),
   );
+}
+
+export function namesIn(home: string, folder: string): string[] {
+  // Only the folders above an entry are checked, so this asks for an entry in it.
+  return atHomePath(home, `${folder}/entry`, false, (place) => readdirSync(dirname(place)));
 }
 
 export function modeAt(home: string, path: string): number | undefined {

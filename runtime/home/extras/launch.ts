@@ -9,8 +9,8 @@ import type { Place } from "../../launch/place.js";
 import type { LaunchRequest } from "../../launch/resolve.js";
 import { ensureTree } from "../../store/ensure.js";
 import type { DestinationWithExtras, Extras } from "../extras.js";
-import { inspectNeeds, type Loan } from "./needs.js";
-import { fillIn } from "./placeholders.js";
+import { inspectNeeds, type Loan, loanVariables } from "./needs.js";
+import { addonVariables } from "./placeholders.js";
 import { type AddedAddon, readAdded } from "./record.js";
 import { pointAtTree, wayToTree } from "./tree-link.js";
 
@@ -54,9 +54,7 @@ export async function inspectForAddons(
 async function own(addon: AddedAddon, { kind, platform }: Target, place: Place, context: Context): Promise<Part> {
   const { home, seenHome } = place;
   const { spec, anchor } = addon;
-  const env = Object.fromEntries(
-    Object.entries(addon.env ?? {}).map(([name, value]) => [name, fillIn(value, addon, seenHome)]),
-  );
+  const env = addonVariables(addon, seenHome);
   // Paths that an installer recorded stay true where the home is seen elsewhere.
   const mounts: Mount[] = anchor ? [{ source: home.path, target: anchor, writable: true, role: "home" }] : [];
   if (!spec) return { env, mounts };
@@ -75,8 +73,8 @@ async function borrowed(
   place: Place,
   context: Context,
 ): Promise<Part> {
-  const { lender, target, env: variable, credentials } = loan;
-  const env = { ...lender.env?.set, ...(variable && target.native && { [variable]: target.native.path }) };
+  const { lender, target, credentials } = loan;
+  const env = loanVariables(loan);
   if (!credentials) return { env, mounts: target.mounts };
   // `--auth env` is about the agent's own key, and must not demand the lender's.
   const auth = purpose === "login" || options.auth === "file" ? "file" : undefined;

@@ -6,6 +6,7 @@ import { AgentError } from "../../../base/errors.js";
 import type { Target } from "../../executors/executor.js";
 import { type Destination, inspectTarget, type LaunchRequest } from "../../launch/resolve.js";
 import { chooseNode } from "../../node/choose.js";
+import type { Variables } from "../environment.js";
 import type { AddedAddon } from "./record.js";
 
 /** Another agent's native CLI, as found on the target. */
@@ -45,6 +46,10 @@ export async function inspectNeeds(
   for (const { id, node } of addons)
     if (node) await chooseNode({ name: id, ranges: [node] }, destination.target, context);
   return { ...destination, loans };
+}
+
+export function loanVariables({ lender, target, env }: Loan): Variables {
+  return { ...lender.env?.set, ...(env && target.native && { [env]: target.native.path }) };
 }
 
 /** The other agent under the add-on's name and minimum, so that errors say who is asking. */

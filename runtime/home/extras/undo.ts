@@ -1,11 +1,11 @@
-import { readdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { hasCode } from "../../../base/errors.js";
 import { ifPresent } from "../../../base/files.js";
 import { removeIfEmpty } from "../../store/turn.js";
 import { atHomePath, readInHome, writeInHome } from "../home-files.js";
-import { type Change, FOLDER, markAt, markOfBytes, modeAt } from "./changes.js";
+import { type Change, FOLDER, markAt, markOfBytes, modeAt, namesIn } from "./changes.js";
 import { JsonFile } from "./json-edits.js";
 
 export interface Undoing {
@@ -26,7 +26,7 @@ export function planUndo(home: string, changes: readonly Change[]): Undoing {
     if (present === undefined || (before && present === markOfBytes(before))) return;
     const bytes = edits && readInHome(home, path);
     if (present === FOLDER && mark === FOLDER) {
-      const names = atHomePath(home, `${path}/*`, false, (place) => readdirSync(join(place, "..")));
+      const names = namesIn(home, path);
       if (names.every((name) => typeof outcome.get(`${path}/${name}`) === "string")) outcome.set(path, "no folder");
     } else if (present === mark) outcome.set(path, before ?? "no file");
     else if (bytes) outcome.set(path, withoutEdits(new JsonFile(bytes, join(home, path)), change));

@@ -1,0 +1,75 @@
+import { resolve } from "node:path";
+import type { AddonDescriptor, AddonStep } from "../../agents/schema/addon.js";
+import type { AgentDescriptor } from "../../agents/schema/descriptor.js";
+import type { Context } from "../../base/context.js";
+import { AgentError } from "../../base/errors.js";
+import { quoteAll } from "../../base/shell-quote.js";
+import { shortHash } from "../../base/short-hash.js";
+import { decodeUserText, readUserFile } from "../../base/user-json.js";
+import { addonSpec, versionsIn } from "../../runtime/addon-spec.js";
+import { relocates } from "../../runtime/home/environment.js";
+import type { AddedAddon } from "../../runtime/home/extras/record.js";
+
+/** An add-on with its versions and the user's files settled. */
+export interface Recipe {
+  readonly entry: AddedAddon;
+  readonly steps: readonly AddonStep[];
+  /** The text of the user's files, by name. */
+  readonly files: ReadonlyMap<string, string>;
+  readonly keep: AddonDescriptor["keep"];
+}
+
+export function recipeFor(
+  addon: AddonDescriptor,
+  agent: AgentDescriptor,
+  paths: Readonly<Record<string, string>>,
+  context: Context,
+): Recipe {
+  const { id, node, borrows, env, steps = [], keep } = addon;
+  const moving = Object.keys(env ?? {}).find((name) => relocates(agent, name));
+  if (moving) {
+    const message = `The add-on ${id} sets ${moving}, which would move ${agent.name}'s state out of its home`;
+    throw new AgentError({ code: "INVALID_CONFIG", message, hint: "Remove it from the add-on's `env`" });
+  }
+  const names = steps.flatMap((step) => ("write" in step && step.name) || []);
+  const files = new Map<string, string>();
+  for (const [name, path] of Object.entries(paths)) {
+    if (!names.includes(name)) {
+      const hint = names.length > 0 ? `Use one of: ${names.join(", ")}` : "Drop `--file`";
+      throw new AgentError({ code: "USAGE", message: `The add-on ${id} takes no file named \`${name}\``, hint });
+    }
+    files.set(name, decodeUserText(readUserFile(resolve(context.cwd, path), "file"), `file ${path}`));
+  }
+  const needs = { spec: addonSpec(addon), node, borrows, env };
+  const fingerprint = shortHash(JSON.stringify(sorted([needs, steps, [...files].sort(), keep])));
+  return { entry: { id, fingerprint, ...needs }, steps, files, keep };
+}
+
+export function describeRecipe({ entry, steps }: Recipe): string[] {
+  const { spec, node, borrows = [], env = {} } = entry;
+  return [
+    ...Object.entries(versionsIn(spec)).map(([name, version]) => `install ${name}@${version} in the store`),
+    ...steps.map(describeStep),
+    ...(node ? [`at launch: require Node ${node}`] : []),
+    ...borrows.map(
+      ({ agent, minimum, credentials }) =>
+        `at launch: bring the CLI${minimum ? ` (${minimum} or newer)` : ""}${credentials ? " and the credentials" : ""} of ${agent}`,
+    ),
+    ...Object.keys(env).map((name) => `at launch: set ${name}`),
+  ];
+}
+
+function describeStep(step: AddonStep): string {
+  if ("write" in step) return `write ${step.write}`;
+  if ("merge" in step) return `merge into ${step.merge}`;
+  if ("link" in step) return `link ${step.link}`;
+  return `run \`${quoteAll(step.run)}\`, which may write ${step.writes.join(", ")}`;
+}
+
+/** The order of a descriptor's keys means nothing. */
+function sorted(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(sorted);
+  const entries = Object.entries(value).sort(([left], [right]) => (left < right ? -1 : 1));
+  return Object.fromEntries(entries.map(([key, inner]) => [key, sorted(inner)]));
+}
