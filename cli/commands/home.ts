@@ -4,6 +4,7 @@ import { agentArgument, homeFlag } from "../launch-flags.js";
 import { canAsk, confirm } from "../output/ask.js";
 import { usageError } from "../output/failure.js";
 import { table } from "../output/table.js";
+import { sync } from "./home-sync.js";
 
 const list = defineCommand(
   "list",
@@ -57,4 +58,4 @@ const remove = defineCommand<HomeOptions & { yes?: boolean; dryRun?: boolean }>(
   },
 );
 
-export const home: CommandFactory = defineGroup("home", "Work with isolated homes", [list, path, remove]);
+export const home: CommandFactory = defineGroup("home", "Work with isolated homes", [list, path, sync, remove]);
