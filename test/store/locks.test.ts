@@ -17,7 +17,7 @@ import {
 import { selectPackages } from "../../runtime/store/lock/select.js";
 import { treeSpec } from "../../runtime/tree-spec.js";
 import { startRegistry } from "../support/registry.js";
-import { describe, expect, LINUX, put, spec, test, versionIn } from "./support/store.js";
+import { describe, expect, LINUX, MAC, put, spec, test, versionIn } from "./support/store.js";
 
 const pins = builtInAgents.flatMap((agent) =>
   agent.adapter ? [treeSpec(agent, shippedVersion(agent.adapter)!, LINUX)] : [],
@@ -95,6 +95,25 @@ describe("[G1] the shipped locks", () => {
     expect(selectPackages(lock, pin).gaps).toEqual([]);
     expect(Object.values(lock.packages).filter(({ time }) => !time)).toEqual([]);
     expect(formatLock(lock)).not.toContain("://");
+  });
+
+  test.for(locked)("give $package no package twice and none for another system", (pin) => {
+    const platforms = [
+      { ...LINUX, libc: "musl" },
+      { ...LINUX, cpu: "arm64" },
+      MAC,
+      { os: "win32", cpu: "x64" },
+    ] as const;
+    for (const platform of platforms) {
+      const { packages, gaps } = selectPackages(readShippedLock(pin)!, { ...pin, platform });
+      const names = [
+        ...packages.filter(({ variant }) => variant).map(({ location }) => location),
+        ...gaps.map(({ name }) => name),
+      ];
+      const families = names.map((name) => name.replace(/-?(musl|gnu|baseline)/g, ""));
+      expect(families).toEqual([...new Set(families)]);
+      expect(names.filter((name) => !name.replace("windows", "win32").includes(platform.os))).toEqual([]);
+    }
   });
 
   test("are installed from without resolving, and stand in for a damaged copy", async ({ store, registry }) => {

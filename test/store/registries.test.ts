@@ -5,6 +5,7 @@ import { readNpmSettings } from "../../runtime/store/network/npm-settings.js";
 import { fetchPublished, requirePublished } from "../../runtime/store/registry/published.js";
 import { repairTree } from "../../runtime/store/repair.js";
 import { daysAgo, startRegistry } from "../support/registry.js";
+import { loopbackCertificate } from "../support/registry-certificate.js";
 import { startProxy } from "./support/proxy.js";
 import { describe, expect, failureOf, put, run, spec, test, variants, versionIn } from "./support/store.js";
 
@@ -69,6 +70,19 @@ describe("[G4] [F29] a private authority and a proxy", () => {
     store.env.NO_PROXY = "example.com, 127.0.0.1";
     await store.ensure(spec({ version: "2.0.0" }));
     expect(proxy.seen).toEqual([]);
+  });
+
+  test("can ask for a client certificate", async ({ store, machine }) => {
+    await using secure = await startRegistry({ tls: true, clientCertificate: true });
+    store.publishTool({}, {}, secure);
+    const { cert, key } = loopbackCertificate();
+    const [certfile, keyfile] = [put(join(machine.home, "cert.pem"), cert), put(join(machine.home, "key.pem"), key)];
+    const [trusting, host] = [`${secure.npmrc}cafile=${certfile}`, secure.url.slice(6)];
+    store.npmrc(trusting);
+    expect(await store.failure()).toMatchObject({ code: "REGISTRY_UNREACHABLE" });
+
+    store.npmrc(`${trusting}\n${host}:certfile=${certfile}\n${host}:keyfile=${keyfile}`);
+    expect(run(await store.ensure())).toBe("1.0.0");
   });
 
   test("can come from the environment that the caller gives", async ({ store, registry }) => {

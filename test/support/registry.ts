@@ -29,6 +29,8 @@ export interface RegistryOptions {
   token?: string;
   /** Serve HTTPS; `ca` is the certificate to trust. */
   tls?: boolean;
+  /** With `tls`: refuse a client that does not present `loopbackCertificate()`. */
+  clientCertificate?: boolean;
   /** For a registry that keeps tarballs elsewhere than npm's does. */
   tarballPath?: (name: string, version: string) => string;
   /** Of metadata, in seconds. */
@@ -75,7 +77,8 @@ export class TestRegistry {
   constructor(options: RegistryOptions) {
     this.#options = options;
     const answer = (request: IncomingMessage, response: ServerResponse) => void this.#answer(request, response);
-    this.#server = options.tls ? createTlsServer(loopbackCertificate(), answer) : createServer(answer);
+    const tls = options.tls && { ...loopbackCertificate(), ca: this.ca, requestCert: options.clientCertificate };
+    this.#server = tls ? createTlsServer(tls, answer) : createServer(answer);
   }
 
   /** With a final slash. */

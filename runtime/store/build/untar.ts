@@ -1,15 +1,15 @@
-import { once } from "node:events";
-import { createGunzip, type Gunzip } from "node:zlib";
+import { setImmediate as breathe } from "node:timers/promises";
 import { Parser } from "tar/parse";
 import type { ReadEntry } from "tar/read-entry";
 import { AgentError, hasCode, messageOf } from "../../../base/errors.js";
-import { BLOCK_BYTES } from "../tarballs.js";
 import { entryPath, unsafe } from "./entry-path.js";
+import { type Inflater, startInflater } from "./inflate.js";
 import type { Writer } from "./writer.js";
 
 const REGULAR = new Set(["File", "OldFile", "ContiguousFile"]);
-/** How far the inflater may run ahead of the disk. */
-const AHEAD_BYTES = 4 * BLOCK_BYTES;
+const SLICE_BYTES = 256 * 1024;
+
+let queue = Promise.resolve();
 
 export interface Link {
   readonly path: string;
@@ -26,11 +26,9 @@ export interface Layout {
 /** Unpacks a tar archive, gzipped or not, as it arrives. A fault is held until `end`, so that a checksum speaks first. */
 export class Untar {
   readonly #parser: Parser;
-  #gunzip?: Gunzip;
-  #drained?: Promise<void>;
+  #inflater?: Inflater;
   #started = false;
   #failure: unknown;
-  readonly #failed = new AbortController();
 
   constructor(
     readonly writer: Writer,
@@ -51,59 +49,58 @@ export class Untar {
   }
 
   async write(block: Buffer): Promise<void> {
-    if (!this.#started && block[0] === 0x1f) this.#inflate(block.length);
+    if (!this.#started && block[0] === 0x1f) {
+      this.#inflater = startInflater(
+        block.length,
+        (bytes) => this.#parse(bytes),
+        (error) => this.#fail(error),
+      );
+    }
     this.#started = true;
-    if (this.#failed.signal.aborted) return;
-    if (!this.#gunzip) return this.#parse(block);
-    if (!this.#gunzip.write(block)) await once(this.#gunzip, "drain", this.#failed).catch(() => {});
+    if (!this.#failure) await (this.#inflater?.write(block) ?? this.#parse(block));
   }
 
   async end(): Promise<void> {
-    if (!this.#failed.signal.aborted) this.#gunzip?.end();
-    await this.#drained;
-    this.#parse();
-    if (this.#failed.signal.aborted) throw explainUnpackError(this.#failure, this.writer.what);
+    if (!this.#failure) await this.#inflater?.end();
+    this.#attempt(() => this.#parser.end());
+    if (this.#failure) throw explainUnpackError(this.#failure, this.writer.what);
   }
 
   /** After it, nothing more is written. */
   destroy(): void {
-    this.#fail(new Error("Stopped"));
+    this.#fail("stopped");
   }
 
-  /** zlib works on the thread pool, so it inflates the next block while we hash and write this one. */
-  #inflate(firstBytes: number): void {
-    const chunkSize = Math.min(2 * BLOCK_BYTES, Math.max(65_536, firstBytes * 8));
-    const gunzip = createGunzip({ chunkSize, highWaterMark: AHEAD_BYTES } as object);
-    this.#gunzip = gunzip;
-    this.#drained = new Promise((resolve) => gunzip.on("close", resolve));
-    gunzip.on("error", (error) => this.#fail(error));
-    gunzip.on("data", (bytes: Buffer) => {
-      // zlib asks for its next turn only once this listener has returned.
-      gunzip.pause();
-      queueMicrotask(() => {
-        this.#parse(bytes);
-        gunzip.resume();
-      });
-    });
+  async #parse(bytes: Buffer): Promise<void> {
+    for (let start = 0; start < bytes.length && !this.#failure; start += SLICE_BYTES) {
+      const before = this.writer.files.size;
+      this.#attempt(() => this.#parser.write(bytes.subarray(start, start + SLICE_BYTES)));
+      if (this.writer.files.size > before + 2) await giveWay();
+    }
   }
 
-  #parse(bytes?: Buffer): void {
+  #attempt(step: () => void): void {
     try {
-      if (this.#failed.signal.aborted) return;
-      if (bytes) this.#parser.write(bytes);
-      else this.#parser.end();
+      if (!this.#failure) step();
     } catch (error) {
       this.#fail(error);
     }
   }
 
   #fail(error: unknown): void {
-    if (this.#failed.signal.aborted) return;
-    this.#failure = error;
-    this.#failed.abort();
-    this.#gunzip?.destroy();
+    this.#failure ??= error;
+    this.#inflater?.destroy();
     this.writer.abandon();
   }
+}
+
+/**
+ * Archives of many small files take one slice each turn of the event loop, between them all. Otherwise they starve
+ * the inflater of a large binary, which needs the loop between its pieces and decides when the install ends.
+ */
+function giveWay(): Promise<void> {
+  queue = queue.then(() => breathe());
+  return queue;
 }
 
 /** Faults of the disk pass as they are; all others are the archive's. */

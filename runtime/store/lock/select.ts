@@ -42,7 +42,9 @@ export function selectPackages(lock: Lock, { platform, baselineSuffix }: Target)
     );
     const absent = Object.entries(entry.gaps ?? {}).filter(([name]) => fits(constraintsInName(name) ?? {}, platform));
     const names = [...optional.map(folderName), ...absent.map(([name]) => name)];
-    if (required.has(location) && lacksOwnVariant(entry, names)) throw noBuild(entry, platform);
+    // A library without a build here, such as one for the clipboard, may never be needed.
+    const isProgram = roots.includes(location) || (required.has(location) && entry.bin);
+    if (isProgram && lacksOwnVariant(entry, names)) throw noBuild(entry, platform);
     const isBest = (name: string): boolean => !isOutdone(name, names, platform, baselineSuffix);
     for (const child of [...(entry.requires ?? []), ...optional.filter((one) => isBest(folderName(one)))])
       reached.add(child);
