@@ -1,6 +1,7 @@
 // Gives every default pin a lock in locks/, and removes the locks of former pins. A lock that is there stays as it
 // is, since a pin fixes the whole tree: delete one to have it resolved anew.
 import { readdirSync, rmSync } from "node:fs";
+import { builtInAddons } from "../agents/addons.js";
 import { builtInAgents } from "../agents/catalog.js";
 import { shippedVersion } from "../agents/shipped-versions.js";
 import { type Context, readContext } from "../base/context.js";
@@ -8,6 +9,7 @@ import { hasCode, messageOf } from "../base/errors.js";
 import { writeAtomically } from "../base/files.js";
 import { shippedFile } from "../base/package-root.js";
 import { hostPlatform } from "../base/platform.js";
+import { addonSpec } from "../runtime/addon-spec.js";
 import { labelOf } from "../runtime/store/layout.js";
 import { formatLock, lockName, readShippedLock } from "../runtime/store/lock/files.js";
 import { resolveLock } from "../runtime/store/lock/resolve.js";
@@ -21,6 +23,7 @@ const specs = builtInAgents.flatMap((descriptor) => {
   const version = descriptor.adapter && shippedVersion(descriptor.adapter);
   return version ? [treeSpec(descriptor, version, hostPlatform(context))] : [];
 });
+for (const spec of builtInAddons.map(addonSpec)) if (spec) specs.push({ ...spec, platform: hostPlatform(context) });
 
 for (const spec of specs.filter((one) => !readShippedLock(one))) {
   try {

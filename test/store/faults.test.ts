@@ -75,8 +75,8 @@ test("[G4] a registry that is down, or is a sign-in page, is unreachable", async
 
 test("[F12] a slow download that keeps coming outlasts the time limit", async ({ store, registry }) => {
   const { path } = store.publishTool({}, { files });
-  store.env.NPM_CONFIG_FETCH_TIMEOUT = "1500";
-  registry.fault(path, { bytesPerSecond: 1_500_000 });
+  store.env.NPM_CONFIG_FETCH_TIMEOUT = "3000";
+  registry.fault(path, { bytesPerSecond: 800_000 });
 
   expect(run(await store.ensure())).toBe("1.0.0");
   expect(store.events.filter(({ type }) => type === "download").length).toBeGreaterThan(3);

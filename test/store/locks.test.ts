@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
+import { builtInAddons } from "../../agents/addons.js";
 import { builtInAgents } from "../../agents/catalog.js";
 import { shippedVersion } from "../../agents/shipped-versions.js";
 import { isWithin } from "../../base/files.js";
 import { shippedFile } from "../../base/package-root.js";
+import { addonSpec } from "../../runtime/addon-spec.js";
 import { storeFolder } from "../../runtime/store/layout.js";
 import {
   formatLock,
@@ -87,7 +89,8 @@ test.for(["git+ssh://git@127.0.0.1:1/a/b.git", "http://127.0.0.1:1/a.tgz", "file
 describe("[G1] the shipped locks", () => {
   test("are those of the default pins", () => {
     expect(locked.length).toBeGreaterThan(10);
-    expect(readdirSync(shippedFile("locks")).sort()).toEqual(locked.map(lockName).sort());
+    const addons = builtInAddons.flatMap((addon) => addonSpec(addon) ?? []).filter((pin) => readShippedLock(pin));
+    expect(readdirSync(shippedFile("locks")).sort()).toEqual([...locked, ...addons].map(lockName).sort());
   });
 
   test.for(locked)("cover $package on Linux with publish times, and name no registry", (pin) => {
