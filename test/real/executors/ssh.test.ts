@@ -67,19 +67,21 @@ describe("ssh", () => {
 
   test("a Node that only nvm knows of is found, past one that is too old", async ({ rig }) => {
     const { home, bin } = targetFolders(rig.machine);
+    // Its shell, unlike bash, reads no file that could add to PATH.
+    const plain = on("noisy@target");
     configureSsh(rig.machine, { path: "/nowhere" });
-    expect(await rig.kandev.error("probe", ...on("target"))).toMatchObject({
+    expect(await rig.kandev.error("probe", ...plain)).toMatchObject({
       code: "EXECUTOR_UNAVAILABLE",
-      message: "There is no Node 20 or newer on the host `target`",
+      message: "There is no Node 20 or newer on the host `noisy@target`",
     });
 
     const older = put(join(bin, "older.cjs"), 'Object.defineProperty(process.versions, "node", { value: "18.19.0" })');
     put(join(bin, "node"), `#!/bin/sh\nexec ${provided("SSH_NODE")} -r ${older} "$@"`);
-    expect(await rig.kandev.error("probe", ...on("target"))).toMatchObject({ code: "NODE_TOO_OLD" });
+    expect(await rig.kandev.error("probe", ...plain)).toMatchObject({ code: "NODE_TOO_OLD" });
 
     mkdirSync(join(home, ".nvm/versions/node/v24.0.0/bin"), { recursive: true });
     symlinkSync(provided("SSH_NODE"), join(home, ".nvm/versions/node/v24.0.0/bin/node"));
-    expect((await rig.kandev.act(on("target"), "report")).node.path).toBe(provided("SSH_NODE"));
+    expect((await rig.kandev.act(plain, "report")).node.path).toBe(provided("SSH_NODE"));
   });
 
   test("[F7] a host that refuses us is an error in ssh's own words", async ({ rig }) => {

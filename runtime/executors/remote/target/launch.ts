@@ -1,4 +1,4 @@
-import { accessSync, constants, mkdirSync } from "node:fs";
+import { accessSync, chmodSync, constants, mkdirSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import type { Context } from "../../../../base/context.js";
 import { AgentError, hasCode } from "../../../../base/errors.js";
@@ -26,6 +26,8 @@ export async function launch(plan: LaunchPlan, post: Post, context: Context): Pr
   const reaping = reapAbandoned(survey.facts.homes, context);
   try {
     await prepareHome(plan.home);
+    // A pod's volume hands its setgid bit down.
+    chmodSync(plan.home.temp, 0o700);
     const command = commandOf(plan, survey, context);
     await (plan.terminal ? runOnTerminal(command, post, dropDamaged) : runCommand(command, post, context, dropDamaged));
   } finally {
