@@ -41,7 +41,7 @@ export async function install(agent: AgentReference, given: InstallOptions, call
   if (tree.path !== before?.path) await (await import("./maintenance/tidy.js")).afterInstall(descriptor, spec, context);
   if (needsNode(descriptor, tree, "acp")) {
     // The tree is worth having even so: for another executor, or once there is a Node.
-    await chooseNode({ name, ranges: [tree.node, adapter?.node] }, target, context).catch((error) =>
+    await chooseNode({ id, name, ranges: [tree.node, adapter?.node] }, target, context).catch((error) =>
       warn(context, messageOf(error)),
     );
   }

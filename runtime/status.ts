@@ -162,7 +162,7 @@ async function adapterStatus(
     path = tree?.path ?? null;
     if (runsOnNode(descriptor, spec, "acp")) {
       const range = tree ? tree.node : await nodeRangeOf(spec, { ...context, offline: true });
-      const need = { name: descriptor.name, ranges: [range, descriptor.adapter?.node] };
+      const need = { id: descriptor.id, name: descriptor.name, ranges: [range, descriptor.adapter?.node] };
       const here = { node: context.node, runsHostPrograms: true, platform };
       if (!(await findNode(need, here, context))) throw nodeTooOld(need, here);
     }

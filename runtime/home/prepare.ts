@@ -5,7 +5,15 @@ import { removeTree } from "../../base/remove.js";
 import { formatDocument, parseDocument } from "./documents.js";
 import { addonsFolder } from "./extras/record.js";
 import { readInHome, removeInHome, writeInHome } from "./home-files.js";
-import { type HomeRecord, markOf, readHomeRecord, recordPath, seedKey, writeHomeRecord } from "./record.js";
+import {
+  type HomeRecord,
+  markOf,
+  readHomeRecord,
+  recordPath,
+  seedKey,
+  syncMarksPath,
+  writeHomeRecord,
+} from "./record.js";
 import type { FileSeed, LaunchHome, TempFile, ValueSeed } from "./seed.js";
 
 type Marks = Record<string, string>;
@@ -69,7 +77,7 @@ export function releaseHome({ kind, path, temp }: Pick<LaunchHome, "kind" | "pat
 export function deleteHome(home: string): void {
   removeTree(home);
   removeTree(addonsFolder(home));
-  rmSync(recordPath(home), { force: true });
+  for (const path of [syncMarksPath(home), recordPath(home)]) rmSync(path, { force: true });
 }
 
 /** Whether we may put `wanted` where `present` is: it is absent, or ours and unchanged. Updates the mark. */

@@ -13,6 +13,11 @@ export function recordPath(home: string): string {
   return `${home}.json`;
 }
 
+/** What `home sync` has copied. A launch withdraws whatever is in `copied` and not in its seed, so this lies apart. */
+export function syncMarksPath(home: string): string {
+  return `${home}.synced.json`;
+}
+
 export function readHomeRecord(home: string): HomeRecord | undefined {
   return readState(recordPath(home), {
     what: "home record",

@@ -54,7 +54,11 @@ export async function resolvePrograms(
   const spec = await chooseTreeSpec(descriptor, options.version, target.platform, context);
   if (!spec) return {};
   const nodeFor = (range: string | undefined): Promise<Program> =>
-    chooseNode({ name: descriptor.name, ranges: [range, descriptor.adapter?.node, ...nodeRanges] }, target, context);
+    chooseNode(
+      { id: descriptor.id, name: descriptor.name, ranges: [range, descriptor.adapter?.node, ...nodeRanges] },
+      target,
+      context,
+    );
   const found = findTree(spec, context);
   // Without a Node that fits, the download would be wasted.
   if (runsOnNode(descriptor, spec, entry) && !found) {

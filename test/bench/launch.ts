@@ -132,6 +132,7 @@ async function raceAgent(id: string, memory: Record<string, number[]>) {
   };
   // Two rounds fill every cache. A peer that cannot run this agent at all leaves a gap.
   for (const [contender, run] of Object.entries(contenders)) {
+    console.error(`launch: ${id}, ${contender}`);
     await run()
       .then(run)
       .catch((error) => {
@@ -140,6 +141,6 @@ async function raceAgent(id: string, memory: Record<string, number[]>) {
         delete contenders[contender];
       });
   }
-  console.error(`launch: ${id}`);
+
   return await interleave(contenders);
 }

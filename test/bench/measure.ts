@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
+import { within } from "../../base/wait.js";
 import { AcpClient } from "../support/acp-client.js";
 
 export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 7);
@@ -124,7 +125,7 @@ export async function timeAgent(command: Command, running?: (pid: number) => voi
     throw Object.assign(failure(), { cause });
   } finally {
     child.stdin.end();
-    await exited;
+    await within(10_000, exited);
     clearTimeout(limit);
     endGroup();
   }

@@ -22,7 +22,8 @@ export async function overhead(): Promise<Record<string, Table>> {
   put(join(machine.dir, "config/addons/extra.json"), {
     id: "extra",
     name: "Extra",
-    agent: "gemini",
+    agents: ["gemini"],
+    steps: [{ link: "lib" }],
     packages: [{ package: "@google/gemini-cli", version: "0.0.1" }],
     env: { EXTRA: "1" },
   });
