@@ -5,6 +5,7 @@ import { bundledLicences } from "./scripts/bundled-licences.js";
 /** On the path of a launch or an install, where loading them file by file would cost more than all else. */
 const bundled = [
   "commander",
+  "cross-spawn",
   "detect-libc",
   "fastest-levenshtein",
   "jsonc-parser",
@@ -12,6 +13,10 @@ const bundled = [
   "smol-toml",
   "which",
   "zod",
+  // ES modules with a default export, which `require` in the CommonJS bundle would wrap twice.
+  "p-map",
+  "pretty-bytes",
+  "yocto-spinner",
 ];
 
 const packageOf = (id: string): string => id.split("/", id.startsWith("@") ? 2 : 1).join("/");

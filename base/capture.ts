@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import spawn from "cross-spawn";
 import type { Environment } from "./directories.js";
 
 const MOST_OUTPUT = 2 ** 20;

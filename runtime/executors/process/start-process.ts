@@ -1,7 +1,8 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { constants } from "node:os";
+import spawn from "cross-spawn";
 import { capture } from "../../../base/capture.js";
 import { type Context, warn } from "../../../base/context.js";
 import type { Environment } from "../../../base/directories.js";
