@@ -64,6 +64,13 @@ describe("prompt", () => {
     expect(await ask(machine.kandev, "session", "--resume", sessionId)).toMatchObject({ sessionId, mode: "ask" });
   });
 
+  test("an empty prompt or `--resume`, as an unset shell variable gives, is refused", async ({ machine, kandev }) => {
+    await machine.addNativeAgent();
+
+    expect((await kandev.error("prompt", "fake", " ")).code).toBe("USAGE");
+    expect((await kandev.error("prompt", "fake", "hello", "--resume", "")).code).toBe("USAGE");
+  });
+
   test("no prompt is sent when the asking mode cannot be selected", async ({ machine, kandev }) => {
     await machine.addNativeAgent({ descriptor: { protocol: { askingMode: "renamed" } } });
 

@@ -1,6 +1,6 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import manifest from "../../package.json" with { type: "json" };
-import { expect, test } from "../support/fixture.js";
+import { expect, put, test } from "../support/fixture.js";
 import { CLI } from "../support/kandev.js";
 
 test("a failure is a code, a message and a hint on stderr, with exit code 1", async ({ kandev }) => {
@@ -83,4 +83,14 @@ test("`install` gives an object for one agent and an array for several, and can 
   expect(await kandev("install", "fake")).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("already") });
   expect((await kandev.json("show", "fake")).adapter.installed).toBe(true);
   expect([registry.requests, machine.journal()]).toEqual([[], []]);
+});
+
+test("a working directory that is gone, or a state folder that is a file, is no fault of ours", async ({ machine }) => {
+  await machine.addNativeAgent();
+  const script = 'cd "$0" && rmdir "$0" && exec "$@"';
+  const argv = ["-c", script, machine.workspace, process.execPath, CLI, "agent", "run", "fake"];
+  expect(String(spawnSync("/bin/sh", argv, { env: machine.env }).stderr)).toMatch(/^error\[USAGE\]: The workspace/);
+
+  const inFile = machine.kandev.with({ env: { KANDEV_AGENT_DIR: put(`${machine.root}/file`, "") }, cwd: machine.root });
+  expect((await inFile.error("install", "gemini", "--offline")).code).toBe("NOT_WRITABLE");
 });

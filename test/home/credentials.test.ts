@@ -43,6 +43,17 @@ describe("[G10] copied logins", () => {
     expect((await seenBy(kandev)).login).toBeUndefined();
   });
 
+  test("a copy that a killed launch left unrecorded still follows the user's file", async ({ machine, kandev }) => {
+    const file = await setUp(machine, copied);
+    await kandev.act("fake", "write", { path: `~/${AUTH}`, text: '{"token":"first"}' });
+    put(file, { token: "first" });
+
+    expect((await authOf(kandev)).source).toBe("file");
+    await seenBy(kandev);
+    rmSync(file);
+    expect((await seenBy(kandev)).login).toBeUndefined();
+  });
+
   test("a login made in the home outlasts changes to the user's file", async ({ machine, kandev }) => {
     const file = await setUp(machine, copied, { token: "first" });
     await kandev("login", "fake");
@@ -181,6 +192,24 @@ describe("[G11] [F18] who pays", () => {
       code: "AUTH_REQUIRED",
       hint: expect.stringContaining("--auth env"),
     });
+  });
+
+  test("what a key needs applies only while it is in use", async ({ machine }) => {
+    const key = { env: "FAKE_API_KEY", with: { settings: { ".fake/settings.json": { method: "key" } } } };
+    await machine.addNativeAgent({
+      descriptor: {
+        credentials: { ...copied, keys: [key] },
+        settings: [{ path: ".fake/settings.json", follow: ["method"] }],
+      },
+    });
+    put(join(machine.home, AUTH), { token: "subscription" });
+    put(join(machine.home, ".fake/settings.json"), { method: "oauth" });
+    const method = async (...flags: string[]) =>
+      JSON.parse(
+        (await machine.kandev.with(withKey).act(["fake", ...flags], "read", { path: "~/.fake/settings.json" })).text,
+      ).method;
+
+    expect([await method("--auth", "env"), await method()]).toEqual(["key", "oauth"]);
   });
 
   test("a key competes only with the login of its own provider", async ({ machine, kandev }) => {

@@ -60,6 +60,24 @@ test("[G13] `local` refuses a limit that it cannot enforce", async ({ machine, k
   expect([machine.journal(), machine.registry.requests]).toEqual([[], []]);
 });
 
+test.for([
+  ["--image", "node:22"],
+  ["--host", "localhost"],
+  ["--namespace", "agents"],
+] as const)("[G13] `%s %s` without its executor does not run on `local`", async (flags, { machine, kandev }) => {
+  await machine.addNativeAgent();
+
+  const error = await kandev.error("probe", "fake", ...flags);
+  expect(error).toMatchObject({ code: "USAGE", hint: expect.stringContaining("--executor") });
+  expect(machine.journal()).toEqual([]);
+});
+
+test("an agent without an adapter has no versions to ask for", async ({ machine, kandev }) => {
+  await machine.addNativeAgent();
+
+  expect((await kandev.error("probe", "fake@1.0.0")).code).toBe("UNSUPPORTED");
+});
+
 test("`<agent>@<version>` runs that version once, and `--offline` downloads nothing", async ({ machine, kandev }) => {
   await machine.addAgent({ package: { version: "2.0.0" } });
   await machine.addAgent();

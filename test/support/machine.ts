@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentDescriptor } from "../../agents/schema/descriptor.js";
+import { removeTree } from "../../base/remove.js";
 import { type FakePackage, type FakeSettings, fakeAgentPackage, writeFakeAgent } from "./fake-agent.js";
 import { createKandev, type Running } from "./kandev.js";
 import { put } from "./program.js";
@@ -82,7 +83,7 @@ export async function createMachine({ prefix = "kar-" } = {}) {
     async [Symbol.asyncDispose]() {
       await Promise.all(started.map(end));
       await registry.stop();
-      rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+      removeTree(root);
     },
   };
 }
