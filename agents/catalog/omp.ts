@@ -7,13 +7,13 @@ export const OmpACP: AgentDescriptor = {
   description: "Oh My Pi, a fork of Pi",
   website: "https://github.com/can1357/oh-my-pi",
 
-  // Its package runs on Bun only.
-  native: {
-    command: "omp",
-    folders: [".bun/bin"],
-    acp: ["acp"],
-    installHint: "Run `bun install --global @oh-my-pi/pi-coding-agent`",
+  adapter: {
+    package: "@oh-my-pi/pi-coding-agent",
+    interpreter: "bun",
+    args: ["acp"],
+    companions: [{ package: "bun" }],
   },
+  programs: { bun: { files: ["@oven/bun-*/bin/bun{,.exe}"] } },
 
   terminal: { model: ["--model", "{}"], resume: ["--resume", "{}"], resumeLast: ["--continue"] },
   login: { args: [], instructions: "Type /login, choose a provider, then type /exit" },
@@ -22,5 +22,5 @@ export const OmpACP: AgentDescriptor = {
   rules: [".omp/agent/config.yml", ".omp/agent/models.yml"],
   portable: [".omp/agent/AGENTS.md", ".omp/agent/skills"],
   sessions: [".omp/agent/sessions"],
-  env: { relocating: { PI_CODING_AGENT_DIR: ".omp/agent", PI_CONFIG_DIR: null } },
+  env: { relocating: { PI_CODING_AGENT_DIR: ".omp/agent", PI_CONFIG_DIR: null, OMP_PROFILE: null } },
 };

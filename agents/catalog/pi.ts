@@ -26,6 +26,7 @@ export const PiACP: AgentDescriptor = {
     },
     { path: ".pi/agent/models.json", follow: ["providers"] },
   ],
+  rules: [".pi/agent/trust.json"],
   portable: [".pi/agent/AGENTS.md", ".pi/agent/skills", ".pi/agent/prompts", ".pi/agent/extensions", ".agents/skills"],
   sessions: [".pi/agent/sessions", ".pi/pi-acp"],
   env: {

@@ -20,6 +20,7 @@ export const adapter = z.strictObject({
   version: exactVersion.optional().describe("Built-in agents take it from managed_npm_runtime_versions.json"),
   bin: text.optional().describe("Which of the package's bins to run, if it has several"),
   program: identifier.optional().describe("One of `programs` to run in place of the bin, when the tree has it"),
+  interpreter: identifier.optional().describe("One of `programs` that runs the bin, in place of Node"),
   args: args.optional(),
   companions: z
     .array(z.strictObject({ package: packageName, version: exactVersion.optional() }))

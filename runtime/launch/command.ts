@@ -64,7 +64,8 @@ export function buildCommand(source: CommandSource, entry: Entry, args: readonly
   return { argv: [...program, ...(own ?? []), ...args], env: { ...adapter?.env, ...download?.env, ...env }, files };
 }
 
-function programArgv({ descriptor, place, tree, node, programArgs }: CommandSource, name: string): Argv {
+function programArgv(source: CommandSource, name: string): Argv {
+  const { descriptor, place, tree, node, programArgs } = source;
   const program: TreeProgram | undefined = tree?.programs[name];
   if (!tree || !program) {
     throw new AgentError({
@@ -74,6 +75,8 @@ function programArgv({ descriptor, place, tree, node, programArgs }: CommandSour
     });
   }
   const argv: Argv = [place.join(place.seenTree(tree), program.file), ...(programArgs[name] ?? [])];
+  const interpreter = name === "main" && descriptor.adapter?.interpreter;
+  if (interpreter) return [...programArgv(source, interpreter), ...argv];
   return program.kind === "node" && node ? [...node, ...argv] : argv;
 }
 

@@ -46,7 +46,7 @@ Other variables reach an agent only if they choose its provider, model or rules 
 | Grok | On Windows the package unpacks its binary into each home and keeps running that copy; use a new home after \`pin\` |
 | MiniMax | Installing downloads or compiles \`better-sqlite3\`. A login is tied to its folder, so log in inside each home |
 | Kiro, Trae, omp | Their logins are in a database or keyring, so \`list\` cannot see them |
-| omp | Its npm package runs on Bun only, so you install it and it is not pinned |
+| omp | Its tree, with the Bun that it runs on, takes over 1 GB. Provider keys take \`--env\`, since one might pay in place of such a login |
 | Antigravity | Sign in from the ACP client. The descriptor names the program of Linux and macOS |
 `;
 }

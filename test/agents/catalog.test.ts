@@ -45,10 +45,11 @@ async function standIn({ adapter, native, programs = {} }: AgentDescriptor, { bi
   }
   if (!adapter) return;
   const files: Record<string, Record<string, string>> = { [adapter.package]: {} };
-  for (const [glob] of Object.values(programs).map((program) => program.files ?? [])) {
+  for (const [program, { files: [glob] = [] }] of Object.entries(programs)) {
     const example = glob?.replace(/\{([^,]*),.*?\}/g, "$1").replaceAll("*", "any");
     const [, name, path] = /^((?:@[^/]+\/)?[^/]+)\/(.+)$/.exec(example ?? "") ?? [];
-    if (name && path) files[name] = { ...files[name], [path]: await fakeAgentText() };
+    const text = program === adapter.interpreter ? '#!/bin/sh\nexec node "$@"\n' : await fakeAgentText();
+    if (name && path) files[name] = { ...files[name], [path]: text };
   }
   const binOf = (name: string) => Object.values(programs).find((program) => program.package === name)?.bin;
   const { [adapter.package]: own, ...others } = files;

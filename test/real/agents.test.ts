@@ -75,6 +75,20 @@ test.each(Object.entries(handshakeAgents))("%s passes a handshake with no accoun
   expect(await machine.kandev("verify", agent)).toMatchObject({ exitCode: 0 });
 });
 
+test.each(["gemini", "copilot-acp"])("[G12] %s starts from primed code in a new home", async (agent) => {
+  await using machine = await createRealMachine(store);
+  await machine.install(agent);
+  // Node 20 has no compile cache.
+  const kandev = machine.kandevOn(node24());
+  await kandev.json("probe", agent);
+  const launch = kandev.run(agent, "--home", "new", "--env", "NODE_DEBUG_NATIVE=COMPILE_CACHE");
+  await launch.initialize();
+  const { stderr } = await launch.close();
+  expect(stderr).toContain("was accepted");
+  expect(stderr).not.toContain("was rejected");
+  expect(readdirSync(join(machine.dir, "homes"), { recursive: true }).join()).not.toContain("copilot/pkg");
+});
+
 describe("the user's deny rules", () => {
   const rules: [FullTurnAgent, string, string | object][] = [
     ["claude-acp", ".claude/settings.json", { permissions: { deny: ["Bash(touch:*)"] } }],

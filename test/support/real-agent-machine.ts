@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
+import { randomId } from "../../base/files.js";
 import { quoteAll } from "../../base/shell-quote.js";
 import type { Kandev } from "./kandev.js";
 import { createMachine, type Machine } from "./machine.js";
@@ -35,11 +36,15 @@ export async function createRealMachine(store?: string) {
   shareStore(machine, store);
   machine.env.PATH += delimiter + dirname(node24());
   const network = await openPrivateNetwork();
-  const script = `#!/bin/sh\nexec ${quoteAll([...network.enter, process.execPath])} "$@"\n`;
+  const kandevOn = (node: string) => {
+    const script = `#!/bin/sh\nexec ${quoteAll([...network.enter, node])} "$@"\n`;
+    return machine.kandev.with({ node: put(join(machine.root, `node-${randomId()}`), script) });
+  };
   return {
     ...machine,
     network,
-    kandev: machine.kandev.with({ node: put(join(machine.root, "node-inside"), script) }),
+    kandevOn,
+    kandev: kandevOn(process.execPath),
     install: (agent: string) => withRealRegistry(machine).json("install", agent),
     async [Symbol.asyncDispose]() {
       await machine[Symbol.asyncDispose]();

@@ -93,6 +93,7 @@ export const handshakeAgents = {
   "grok-acp": "auth_required",
   "kilocode-acp": "ok",
   "minimax-acp": "auth_required",
+  "omp-acp": "ok",
   "qoder-acp": "auth_required",
 } as const;
 
