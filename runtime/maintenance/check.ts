@@ -7,6 +7,7 @@ import { addonTrees } from "../home/extras-trees.js";
 import { findTree } from "../store/find.js";
 import { listTrees } from "../store/inventory.js";
 import { entryFolder, keyOf, labelOf, receiptPath } from "../store/layout.js";
+import { unlessCorrupt } from "../store/receipt.js";
 import type { Damage, Tree, TreeSpec } from "../store/tree.js";
 import { verifyTree } from "../store/verify.js";
 import { hasBuildFor, type Named, namedAgents, specOf, storedName } from "../versions/agents-here.js";
@@ -49,7 +50,8 @@ export async function subjectsOf(agent: AgentReference | undefined, context: Con
     agent === undefined
       ? (await loadCatalog(context)).agents.map((descriptor) => ({ descriptor }))
       : await namedAgents([agent], context);
-  const addons = addonTrees(context);
+  // One home's damaged record must not stand in the way of a repair.
+  const addons = unlessCorrupt(() => addonTrees(context)) ?? [];
   const ownerOf = (spec: TreeSpec): AgentDescriptor | undefined =>
     agents.find(({ descriptor, version }) =>
       storedName(descriptor) === spec.package

@@ -15,7 +15,7 @@ import { findWanted, type Release } from "./wanted.js";
 export async function tidy(descriptor: AgentDescriptor | undefined, context: Context): Promise<void> {
   const isOthers = (release: Release): boolean => !descriptor || release.package !== storedName(descriptor);
   try {
-    const wanted = await findWanted({ also: descriptor, recent: true }, context);
+    const wanted = await findWanted({ also: descriptor, automatic: true }, context);
     await dropUnwanted(
       {
         tree: (spec) => isOthers(spec) || wanted.tree(spec),

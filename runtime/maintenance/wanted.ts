@@ -3,6 +3,7 @@ import { loadCatalog } from "../../agents/lookup.js";
 import type { AgentDescriptor } from "../../agents/schema/descriptor.js";
 import type { Context } from "../../base/context.js";
 import { addonTrees } from "../home/extras-trees.js";
+import { isNodeTree } from "../node/downloaded.js";
 import { keyOf, labelOf } from "../store/layout.js";
 import type { TreeSpec } from "../store/tree.js";
 import { hasBuildFor, specOf, storedName } from "../versions/agents-here.js";
@@ -21,22 +22,22 @@ export interface Wanted {
 interface Scope {
   /** A descriptor that the caller passed in, and that may be in no file. */
   readonly also?: AgentDescriptor;
-  /** Also spares what was lately run without a pin. */
-  readonly recent?: boolean;
+  /** Nobody asked for this pruning: it spares what was lately run without a pin, and is not about add-ons. */
+  readonly automatic?: boolean;
 }
 
-export async function findWanted({ also, recent }: Scope, context: Context): Promise<Wanted> {
+export async function findWanted({ also, automatic }: Scope, context: Context): Promise<Wanted> {
   const catalog = await loadCatalog(context);
   const agents = [...catalog.agents, ...(also ? [also] : [])];
   const broken = catalog.problems.map(({ file }) => textOf(file));
-  const addons = addonTrees(context).map(({ spec }) => spec);
+  const addons = automatic ? [] : addonTrees(context).map(({ spec }) => spec);
   const owners = (name: string): AgentDescriptor[] => agents.filter((agent) => storedName(agent) === name);
 
   const selections = (agent: AgentDescriptor): Selection[] =>
     [
       effectiveVersion(agent, context),
       agent.adapter && previousVersion(agent, context),
-      ...((recent && entryFor(agent, readHistory(context))?.oneOffs) || []),
+      ...((automatic && entryFor(agent, readHistory(context))?.oneOffs) || []),
     ].filter((selection) => selection !== undefined);
 
   /** Of agents whose descriptor is not at hand: a host program's own, or one that cannot be read just now. */
@@ -44,7 +45,7 @@ export async function findWanted({ also, recent }: Scope, context: Context): Pro
     const theirs = <Entry extends { package: string }>(entries: ReadonlyMap<string, Entry>): Entry[] =>
       [...entries].flatMap(([id, entry]) => (entry.package === name && !agents.some((a) => a.id === id) ? entry : []));
     const pinned = theirs(readPins(context)).flatMap(({ pinned, previous }) => [pinned, previous]);
-    const used = recent || broken.length > 0 ? theirs(readHistory(context)) : [];
+    const used = automatic || broken.length > 0 ? theirs(readHistory(context)) : [];
     return (
       [...pinned, ...used.flatMap(({ defaults, oneOffs }) => [...defaults, ...oneOffs])].some(
         (selection) => selection?.version === version,
@@ -54,7 +55,7 @@ export async function findWanted({ also, recent }: Scope, context: Context): Pro
 
   return {
     tree: (spec) =>
-      (spec.source === "archive" && spec.package === "node") ||
+      isNodeTree(spec) ||
       isStrangers(spec) ||
       [
         ...addons.map((addon) => ({ ...addon, platform: spec.platform })),

@@ -16,9 +16,11 @@ export async function runTrial(
   const request = { descriptor, options: { ...options, version: tree.spec.version }, purpose: "trial" } as const;
   announce(context, `Probing ${labelOf(tree.spec)}`);
   try {
-    const abilities = await probeLaunch(request, context).then(abilitiesOf, signedOut);
-    await checkPrograms(request, tree, context);
-    return abilities;
+    return await probeLaunch(request, context).then(abilitiesOf, async (error) => {
+      const abilities = signedOut(error);
+      await checkPrograms(request, tree, context);
+      return abilities;
+    });
   } catch (error) {
     if (!(error instanceof AgentError && hasCode(error, "AGENT_EXITED", "AGENT_TIMEOUT", "PROBE_FAILED"))) throw error;
     const longer = error.code === "AGENT_TIMEOUT" ? "`--timeout <seconds>` gives it longer, and " : "";
