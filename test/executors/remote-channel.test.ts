@@ -69,8 +69,9 @@ test("messages wait for their reader, in order, even past the end of the connect
 });
 
 test("stray text in the middle of a connection closes it, and is not passed on as data", async () => {
-  const { far, there } = pair();
+  const { near, far, there } = pair();
   const data = buffer(far.inlet(1));
+  near.send({ type: "note" });
   there.write("a background job is done\n");
   await far.closed;
   expect(await data).toHaveLength(0);

@@ -28,11 +28,11 @@ export class Channel<In extends { type: string }, Out extends { type: string }> 
   readonly #outlets = new Map<number, Outlet>();
   readonly #unread = new Set<In>();
   readonly #readers = new Set<(message: In | undefined) => boolean>();
+  #hasSpoken = false;
   #isClosed = false;
 
   constructor(input: Readable, output: Writable) {
     this.#output = output.on("error", () => {});
-    this.#write(MARKER);
     const pulse = setInterval(() => this.#post({ type: "pulse" }), PULSE_MS).unref();
     const decode = this.#decoder();
     this.opened = new Promise((resolve) => {
@@ -104,9 +104,11 @@ export class Channel<In extends { type: string }, Out extends { type: string }> 
   }
 
   /** One write per turn: ssh leaves Nagle's algorithm on, and so a second small one would wait for the first. */
-  #write(bytes: Buffer | string): void {
+  #write(bytes: Buffer): void {
     if (this.#isClosed || !this.#output.writable) return;
     this.#output.cork();
+    if (!this.#hasSpoken) this.#output.write(MARKER);
+    this.#hasSpoken = true;
     this.#output.write(bytes);
     process.nextTick(() => this.#output.uncork());
   }
