@@ -58,6 +58,7 @@ async function offer(
   const kind = awaiting ? /[<[](\w+)/.exec(awaiting.flags)?.[1] : slot?.name();
   if (kind === "file" || kind === "dir" || kind === "source") return FILES;
   if (kind === "agent") return (await registry.descriptors()).flatMap((agent) => agentNames(agent, typed));
+  if (kind === "addon") return (await registry.listAddons()).map(({ id, description }) => [id, description ?? ""]);
   if (awaiting?.long === "--home")
     return [...new Set((await registry.listHomes()).map(({ name }) => name))].map((name) => [name]);
   return [];

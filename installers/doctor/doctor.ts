@@ -1,3 +1,4 @@
+import { loadAddons } from "../../agents/addons-lookup.js";
 import { builtInAgents } from "../../agents/catalog.js";
 import { loadCatalog } from "../../agents/lookup.js";
 import type { AgentDescriptor } from "../../agents/schema/descriptor.js";
@@ -36,7 +37,9 @@ export async function doctor(options: DoctorOptions, caller: Context): Promise<D
   const descriptors = await attempt({ area: "config" }, async () => {
     const catalog = await loadCatalog(caller);
     agents = catalog.agents;
-    return catalog.problems.map(({ error }) => problem({ area: "config" }, "error", error));
+    return [...catalog.problems, ...loadAddons(caller).problems].map(({ error }) =>
+      problem({ area: "config" }, "error", error),
+    );
   });
   const config = await attempt({ area: "config" }, async () => {
     const withDefaults = await loadDefaults(caller);
@@ -56,8 +59,8 @@ export async function doctor(options: DoctorOptions, caller: Context): Promise<D
   const context = { ...caller, offline: offline ?? (configured.length > 0 && configured.every((use) => use.offline)) };
   const named = [executor, host && "ssh", cluster && "kubernetes"] as const;
   const asked = named.flatMap((name) => (name ? { executor: name, host, context: cluster, namespace } : []));
-  // With a broken config or pin file every agent would only say the same again.
-  const judgeable = [...config, ...pins].every(({ level }) => level === "ok");
+  // The checks that need a broken file would only report it again.
+  const [configIsSound, pinsAreSound] = [config, pins].map((found) => found.every(({ level }) => level === "ok"));
   const judgeAgents = async (): Promise<Finding[]> => {
     // Its warnings of descriptors are findings here.
     const statuses = await listAgents({ home }, { ...context, onProgress: undefined });
@@ -68,8 +71,8 @@ export async function doctor(options: DoctorOptions, caller: Context): Promise<D
     attempt({ area: "folders" }, () => checkFolders(context)),
     attempt({ area: "npm" }, () => checkNpm(context)),
     [...config, ...descriptors, ...pins],
-    attempt({ area: "store" }, () => checkStore(context)),
-    judgeable ? attempt({ area: "agents" }, judgeAgents) : [],
+    pinsAreSound ? attempt({ area: "store" }, () => checkStore(context)) : [],
+    configIsSound && pinsAreSound ? attempt({ area: "agents" }, judgeAgents) : [],
     checkExecutors([...asked, ...configured], context),
   ];
   const findings = (await Promise.all(checks)).flat();

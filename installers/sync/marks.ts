@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { isDocument } from "../../base/key-path.js";
 import { readState, writeState } from "../../base/state-file.js";
+import { syncMarksPath } from "../../runtime/home/record.js";
 
 /** A mark of each file or key that a sync put in the home, by `seedKey`. A launch keeps its own apart. */
 export type Marks = Map<string, string>;
@@ -41,13 +42,9 @@ export function readMarks(home: string): Marks {
       ? new Map(Object.entries(marks as Record<string, string>))
       : undefined;
   const remedy = "Delete that file; what differs in the home is then kept";
-  return readState(marksPath(home), { what: "sync record", remedy, parse }) ?? new Map();
+  return readState(syncMarksPath(home), { what: "sync record", remedy, parse }) ?? new Map();
 }
 
 export function writeMarks(home: string, marks: Marks): void {
-  writeState(marksPath(home), { marks: Object.fromEntries(marks) }, { mode: 0o600 });
-}
-
-function marksPath(home: string): string {
-  return `${home}.synced.json`;
+  writeState(syncMarksPath(home), { marks: Object.fromEntries(marks) }, { mode: 0o600 });
 }

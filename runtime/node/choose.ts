@@ -8,6 +8,7 @@ type Place = Pick<Target, "node" | "runsHostPrograms" | "platform">;
 
 /** Who needs a Node, and the ranges that it must fit, all at once. */
 export interface NodeNeed {
+  /** The agent, if installing it would fetch the Node. */
   readonly id?: string;
   readonly name: string;
   readonly ranges: readonly (string | undefined)[];
@@ -57,12 +58,13 @@ export function nodeTooOld(need: NodeNeed, target: Place, cause?: AgentError): A
   });
 }
 
-function remedy({ id, name }: NodeNeed, { runsHostPrograms, platform }: Place, cause?: AgentError): string {
+function remedy({ id }: NodeNeed, { runsHostPrograms, platform }: Place, cause?: AgentError): string {
   if (!runsHostPrograms) return "Install one on the target, or use `--image node:24`";
   const yourself = "Install one, for instance with `nvm install 24`; it need not be your default";
   if (platform.libc === "musl") return yourself;
   if (cause && cause.code !== "OFFLINE") return `${yourself}. Or set NODEJS_ORG_MIRROR to a mirror that works`;
-  return `Run \`kandev agent install ${id ?? name}\`${cause ? " with downloads on" : ""}, which fetches the official build`;
+  if (!id) return yourself;
+  return `Run \`kandev agent install ${id}\`${cause ? " with downloads on" : ""}, which fetches the official build`;
 }
 
 function fits({ ranges }: NodeNeed, version: string): boolean {

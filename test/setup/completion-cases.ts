@@ -12,6 +12,7 @@ export const completions = {
   "kandev agent install pi my-o": "kandev agent install pi my-own",
   "kandev agent run pi --executor pod": "kandev agent run pi --executor podman",
   "kandev agent run pi --executor=sand": "kandev agent run pi --executor=sandbox",
+  "kandev agent addon add muse oh-": "kandev agent addon add muse oh-my-musecode",
   "kandev agent import regi": "kandev agent import registry.json",
 };
 
