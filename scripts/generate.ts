@@ -1,0 +1,31 @@
+// Writes the schemas and the reference pages. With --check it writes nothing, and fails if any is out of date.
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { ifPresent, writeAtomically } from "../base/files.js";
+import { shippedFile } from "../base/package-root.js";
+import { agentsPage } from "./generate/agents.js";
+import { commandsPage } from "./generate/commands.js";
+import { descriptorsPage } from "./generate/descriptors.js";
+import { errorsPage } from "./generate/errors.js";
+import { schemaFiles } from "./generate/schemas.js";
+
+const { check } = parseArgs({ options: { check: { type: "boolean" } } }).values;
+const read = (path: string): string | undefined => ifPresent(() => readFileSync(shippedFile(path), "utf8"));
+
+const files: Record<string, string> = {
+  ...schemaFiles(),
+  "docs/agents.md": agentsPage(),
+  "docs/commands.md": commandsPage(),
+  "docs/descriptors.md": descriptorsPage(read("docs/descriptors.md") ?? ""),
+  "docs/errors.md": errorsPage(),
+};
+const outputs = ifPresent(() => readdirSync(shippedFile("specs/schemas/output"))) ?? [];
+const paths = new Set([...Object.keys(files), ...outputs.map((name) => `specs/schemas/output/${name}`)]);
+
+for (const path of [...paths].filter((path) => read(path) !== files[path])) {
+  const text = files[path];
+  if (check) process.exitCode = 1;
+  else if (text === undefined) rmSync(shippedFile(path));
+  else writeAtomically(shippedFile(path), text);
+  console.error(check ? `${path} is out of date; run \`npm run generate\`` : `Updated ${path}`);
+}
