@@ -163,3 +163,11 @@ describe("[REQ-AGENTS-MUSE-ACP-003] Muse's credentials and sessions", () => {
     expect(logs).toMatchObject([{ text: expect.stringMatching(/first.*\n.*second/) }]);
   });
 });
+
+test("Muse's own ACP mode needs no adapter, and asks for a login at `session/new`", async () => {
+  registry.requests.length = 0;
+
+  expect(await kandev.json("probe", "muse-native")).toMatchObject({ status: "auth_required" });
+  expect((await withKey.json("prompt", "muse-native", "hello")).text).toBe("You said: hello");
+  expect(registry.requests).toEqual([]);
+});
