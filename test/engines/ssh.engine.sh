@@ -10,21 +10,16 @@ provide KANDEV_TEST_SSH_NODE "$CACHE/node/bin/node"
 for key in host client; do ssh-keygen -q -t ed25519 -N '' -f "$KANDEV_TEST_SSH/$key"; done
 echo "[127.0.0.1]:2222 $(cat "$KANDEV_TEST_SSH/host.pub")" >"$KANDEV_TEST_SSH/known_hosts"
 
-# Accounts that only the server sees, one for each kind of login shell.
-cat >"$KANDEV_TEST_SSH/noisy" <<'SHELL'
-#!/bin/sh
-printf 'Welcome!\n{"jsonrpc":"2.0","method":"motd"}\nno newline'
-echo 'You have mail.' >&2
-exec /bin/sh "$@"
-SHELL
-chmod 755 "$KANDEV_TEST_SSH/noisy"
-{
-  echo 'root:*:0:0::/root:/usr/sbin/nologin'
-  echo 'sshd:*:65534:65534::/run/sshd:/usr/sbin/nologin'
-  for shell in /bin/bash /usr/bin/tcsh /usr/bin/fish "$KANDEV_TEST_SSH/noisy"; do
-    echo "${shell##*/}:*:$KANDEV_TEST_UID:$KANDEV_TEST_GID::$KANDEV_TEST_SSH/home:$shell"
-  done
-} >"$KANDEV_TEST_SSH/passwd"
+# Accounts that only the server sees, one for each kind of login shell. sshd lets no client set HOME or PATH.
+printf '%s\n' 'root:*:0:0::/root:/usr/sbin/nologin' 'sshd:*:65534:65534::/run/sshd:/usr/sbin/nologin' >"$KANDEV_TEST_SSH/passwd"
+add_account() {
+  printf '%s\n' '#!/bin/sh' "export HOME=\${TEST_HOME:-\$HOME} PATH=\${TEST_PATH:-$CACHE/node/bin:/usr/bin:/bin}" \
+    "$2 \"\$@\"" >"$KANDEV_TEST_SSH/$1"
+  chmod 755 "$KANDEV_TEST_SSH/$1"
+  echo "$1:*:$KANDEV_TEST_UID:$KANDEV_TEST_GID::$KANDEV_TEST_SSH/home:$KANDEV_TEST_SSH/$1" >>"$KANDEV_TEST_SSH/passwd"
+}
+for shell in bash tcsh fish; do add_account $shell "exec /usr/bin/$shell"; done
+add_account noisy 'printf "Welcome\n{\"jsonrpc\":\"2.0\",\"method\":\"motd\"}\nno newline"; echo You have mail >&2; exec /bin/sh'
 chown "$KANDEV_TEST_UID:$KANDEV_TEST_GID" "$KANDEV_TEST_SSH/home"
 
 cat >"$KANDEV_TEST_SSH/sshd_config" <<CONF
@@ -37,7 +32,7 @@ StrictModes no
 PasswordAuthentication no
 KbdInteractiveAuthentication no
 MaxStartups 100
-AcceptEnv HOME PATH KANDEV_AGENT_DIR
+AcceptEnv TEST_HOME TEST_PATH KANDEV_AGENT_DIR
 CONF
 
 cat >"$KANDEV_TEST_SSH/ssh_config" <<CONF
@@ -50,7 +45,6 @@ Host *
   UserKnownHostsFile $KANDEV_TEST_SSH/known_hosts
   StrictHostKeyChecking yes
   BatchMode yes
-  SetEnv PATH=$CACHE/node/bin:/usr/bin:/bin
 CONF
 # Left to itself ssh reads the real account's configuration, whatever HOME says.
 client_in_network ssh "$(command -v ssh) -F \"\${TEST_SSH_CONFIG:-$KANDEV_TEST_SSH/ssh_config}\""

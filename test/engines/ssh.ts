@@ -39,7 +39,7 @@ export function configureSsh(
   { lines = "", path = `${dirname(provided("SSH_NODE"))}:/usr/bin:/bin` } = {},
 ) {
   const { home, state, bin } = targetFolders(machine);
-  const variables = `SetEnv HOME=${home} KANDEV_AGENT_DIR=${state} PATH=${bin}:${path}`;
+  const variables = `SetEnv TEST_HOME=${home} KANDEV_AGENT_DIR=${state} TEST_PATH=${bin}:${path}`;
   return put(join(machine.root, "ssh_config"), `${lines}\n${variables}\nInclude ${provided("SSH")}/ssh_config\n`);
 }
 

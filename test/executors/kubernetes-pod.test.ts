@@ -67,8 +67,7 @@ test.for([{ namespace: "--all" }, { image: "a b" }, { volumeClaim: "../x" }, { c
 test("[G12] the stored cleanup command can find the cluster from any folder, and holds no secret", () => {
   const secrets = { AWS_SECRET_ACCESS_KEY: "s", HTTPS_PROXY: "http://me:s@proxy" };
   const env = { PATH: "/bin", KUBECONFIG: "a:/b", AWS_PROFILE: "work", ...secrets };
-  const plan: any = { id: "r1", executorData: { scope: ["--context=c"] } };
-  expect(deletePods(plan, readContext({ env, cwd: "/here" }))).toEqual({
+  expect(deletePods("r1", ["--context=c"], readContext({ env, cwd: "/here" }))).toEqual({
     argv: ["kubectl", "--context=c", "delete", "pods", "--selector=app.kubernetes.io/instance=r1"],
     env: { PATH: "/bin", KUBECONFIG: "/here/a:/b", AWS_PROFILE: "work" },
   });

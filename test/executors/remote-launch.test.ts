@@ -62,7 +62,10 @@ test("[G5] first launches at once all start, and leave one tree", async ({ machi
   expect(readdirSync(target.store)).toHaveLength(2);
 });
 
-test("[G1] files that differ from the digest never run on the target", async ({ machine, kandev }) => {
+test("[G1] files that differ from the digest are refused on arrival, repaired here and sent again", async ({
+  machine,
+  kandev,
+}) => {
   await machine.addAgent();
   const { path } = await kandev.json("install", "fake");
   const target = addTarget(machine);
@@ -70,9 +73,8 @@ test("[G1] files that differ from the digest never run on the target", async ({ 
   chmodSync(lazy, 0o644);
   put(lazy, 'module.exports = "6.6.6"');
 
-  expect(await kandev.error("probe", ...FAKE)).toMatchObject({ code: "TREE_DAMAGED" });
-  expect(readdirSync(target.store)).toEqual([]);
-  expect(machine.journal()).toEqual([]);
+  expect(await kandev.act(FAKE, "import")).toEqual({ value: "1.0.0" });
+  expect(readdirSync(target.store)).toHaveLength(2);
 });
 
 test("[G3] a pin can be probed on the target", async ({ machine, kandev, registry }) => {
@@ -121,6 +123,13 @@ test("[G13] what cannot be honoured is refused, and no agent starts", async ({ m
   expect(await refusal("--mount", machine.workspace)).toContain("--mount");
   expect(await refusal("--cwd", "/no such folder")).toMatch(/^On the host `far`.* \/no such folder does not exist/);
   expect(machine.journal()).toEqual([]);
+});
+
+test("a missing client is named", async ({ machine, kandev }) => {
+  await machine.addNativeAgent();
+  const bare = kandev.with({ env: { PATH: machine.bin } });
+  expect((await bare.error("probe", ...FAKE)).message).toBe("`ssh` is not on PATH");
+  expect((await bare.error("probe", "fake", "--executor", "kubernetes")).message).toBe("`kubectl` is not on PATH");
 });
 
 test.for(["", "-V", "-oPort=1", "me@-V", "two words", "a;b", "$(a)"])("%j is not taken for a host", (host) => {

@@ -1,7 +1,6 @@
 import { delimiter, resolve } from "node:path";
 import type { Context } from "../../../base/context.js";
 import type { Cleanup } from "../executor.js";
-import type { LaunchPlan } from "../plan.js";
 import type { Survey } from "../remote/messages.js";
 
 export const RUN_LABEL = "app.kubernetes.io/instance";
@@ -16,14 +15,14 @@ export interface PodData extends Survey {
 const LOCATING =
   /^(PATH|HOME|USERPROFILE|SYSTEMROOT|XDG_\w+|KUBERNETES_SERVICE_(HOST|PORT)|AWS_(PROFILE|REGION|\w+_FILE)|CLOUDSDK_CONFIG|AZURE_CONFIG_DIR)$/;
 
-export function deletePods({ id, executorData }: LaunchPlan, { env, cwd }: Context): Cleanup {
+export function deletePods(runId: string, scope: PodData["scope"], { env, cwd }: Context): Cleanup {
   // A proxy's address may hold a password.
   const keeps = (name: string, value = "@"): boolean =>
     LOCATING.test(name) || (/^(https|no)_proxy$/i.test(name) && !value.includes("@"));
   const kept = Object.entries(env).filter((entry): entry is [string, string] => keeps(...entry));
   const files = env.KUBECONFIG?.split(delimiter).flatMap((file) => (file ? resolve(cwd, file) : []));
   return {
-    argv: ["kubectl", ...(executorData as PodData).scope, "delete", "pods", `--selector=${RUN_LABEL}=${id}`],
+    argv: ["kubectl", ...scope, "delete", "pods", `--selector=${RUN_LABEL}=${runId}`],
     env: { ...Object.fromEntries(kept), ...(files && { KUBECONFIG: files.join(delimiter) }) },
   };
 }

@@ -1,7 +1,7 @@
 import { AgentError } from "../../../base/errors.js";
 import type { Executor } from "../executor.js";
 import type { ExecutorSettings } from "../settings.js";
-import { deletePods } from "./cleanup.js";
+import { deletePods, type PodData } from "./cleanup.js";
 
 export interface KubernetesSettings extends Omit<ExecutorSettings, "host"> {
   /** How long a pod may take to be scheduled, pulled and started. The default is 300. */
@@ -25,7 +25,7 @@ export function kubernetes({ startTimeoutSeconds, ...given }: KubernetesSettings
     name: "kubernetes",
     settings: Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined)),
     inspect: async (request, context) => (await import("./pods.js")).inspectImage(settings, request, context),
-    cleanup: deletePods,
+    cleanup: ({ id, executorData }, context) => deletePods(id, (executorData as PodData).scope, context),
     start: async (plan, context) => (await import("./pods.js")).startInPod(settings, plan, context),
   };
 }

@@ -13,7 +13,9 @@ import { type PodState, podState } from "./pod-state.js";
 
 /** A container can be entered up to a second before its status says so. For this long we simply try. */
 const EAGER_MS = 1500;
-const EAGER_PAUSE_MS = 100;
+/** The kubelet looks for a pod's volumes every 300 ms, so no container is there sooner. */
+const FIRST_PAUSE_MS = 400;
+const EAGER_PAUSE_MS = 75;
 const NOT_YET = /container not found|does not have a host|pod does not exist|not (created|running)|pod not found/;
 const LONGEST_PAUSE_MS = 2000;
 /** A pod that is this slow without giving a reason may have one in its events. */
@@ -43,8 +45,8 @@ export class PodRoute implements Route {
     await this.#kubectl(["create", "--filename=-", validate], JSON.stringify(podManifest(this.#pod)));
     this.#created = true;
     const start = Date.now();
-    while (Date.now() - start < EAGER_MS) {
-      await sleep(EAGER_PAUSE_MS);
+    for (let pause = FIRST_PAUSE_MS; Date.now() - start < EAGER_MS; pause = EAGER_PAUSE_MS) {
+      await sleep(pause);
       try {
         return await this.#enter(greet);
       } catch (error) {

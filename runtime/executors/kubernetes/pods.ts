@@ -1,12 +1,14 @@
 import { type Context, warn } from "../../../base/context.js";
 import { randomId } from "../../../base/files.js";
 import { shortHash } from "../../../base/short-hash.js";
+import { thisLauncher } from "../../running/launcher.js";
+import { removeRun, writeRun } from "../../running/records.js";
 import type { AgentProcess, Target, TargetRequest } from "../executor.js";
 import type { LaunchPlan } from "../plan.js";
 import { refuseLimits } from "../refusals.js";
 import { inspectRemotely, type Place } from "../remote/inspect.js";
 import { startRemotely } from "../remote/start.js";
-import type { PodData } from "./cleanup.js";
+import { deletePods, type PodData } from "./cleanup.js";
 import { kubectl, resolveScope } from "./kubectl.js";
 import type { KubernetesSettings } from "./kubernetes.js";
 import { imageOf, MANAGED, podFolders } from "./manifest.js";
@@ -28,12 +30,16 @@ export async function inspectImage(
   const place: Place = {
     key: `kubernetes ${server} ${image} ${shortHash(JSON.stringify(template))}`,
     site: { kind: "container", folders: podFolders(template) },
-    route: new PodRoute(pod, scope, context, settings.startTimeoutSeconds),
+    route(): PodRoute {
+      recordInspection(pod.runId, request.descriptor.id, scope, context);
+      return new PodRoute(pod, scope, context, settings.startTimeoutSeconds);
+    },
     nativeHint: (command) => `Build an image that has \`${command}\` on its PATH, and name it with \`--image\``,
   };
-  const target = await inspectRemotely(place, request, context);
+  const target = await inspectRemotely(place, request, context).finally(() => removeRun(pod.runId, context));
   if (!target.remembered) await deleteFinishedPods(scope, context);
-  return { ...target, executorData: { ...target.executorData, scope } satisfies PodData };
+  const env = { ...target.env, ...request.descriptor.env?.confined };
+  return { ...target, env, executorData: { ...target.executorData, scope } satisfies PodData };
 }
 
 export async function startInPod(
@@ -63,7 +69,15 @@ async function templateOf({ podTemplate }: KubernetesSettings, context: Context)
   return podTemplate === undefined ? {} : (await import("./template.js")).readTemplate(podTemplate, context);
 }
 
-/** A launcher that is killed during an inspection has no record yet. Its pod ends by itself, and is removed here. */
+/** A first pull can take minutes, and is just when a client runs out of patience and kills the launcher. */
+function recordInspection(id: string, agent: string, scope: readonly string[], context: Context): void {
+  const home = { name: "(inspecting the image)", kind: "temporary", path: "", temp: "" } as const;
+  const run = { id, agent, executor: "kubernetes", cwd: "/", home, remote: true, trees: [] };
+  const cleanup = deletePods(id, scope, context);
+  writeRun({ ...run, startedAt: new Date().toISOString(), launcher: thisLauncher(), cleanup }, context);
+}
+
+/** The pods of launchers whose machines have gone, as in CI, end by themselves. Nobody else would remove them. */
 async function deleteFinishedPods(scope: readonly string[], context: Context): Promise<void> {
   const ours = `--selector=${MANAGED.label}=${MANAGED.value}`;
   const args = ["delete", "pods", ours, "--field-selector=status.phase=Succeeded", "--wait=false"];

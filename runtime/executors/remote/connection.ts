@@ -1,7 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { executablesNamed, pathFolders } from "../../../agents/discovery/search.js";
 import { type Context, warn } from "../../../base/context.js";
-import { AgentError, hasCode } from "../../../base/errors.js";
+import { AgentError } from "../../../base/errors.js";
 import { shippedFile } from "../../../base/package-root.js";
 import { within } from "../../../base/wait.js";
 import { NODE_MISSING_EXIT, NODE_TOO_OLD_EXIT, OLDEST_NODE, withLength } from "./bootstrap.js";
@@ -36,7 +37,7 @@ export class Connection {
   constructor(client: Client, context: Context) {
     context.signal?.throwIfAborted();
     const supervisor = readFileSync(shippedFile("dist", "remote", "supervisor.cjs"));
-    const [command, ...args] = client.argv;
+    const [command = "", ...args] = deafToInterrupts(client.argv, context);
     const child = spawn(command, args, { env: context.env, cwd: context.cwd, windowsHide: true });
     this.client = client;
     this.#child = child;
@@ -96,8 +97,7 @@ export class Connection {
   }
 
   #refusal(): AgentError {
-    const { argv, target, hints } = this.client;
-    if (hasCode(this.#spawnError, "ENOENT")) return clientMissing(argv[0]);
+    const { target, hints } = this.client;
     const status = this.#child.exitCode;
     if (status !== NODE_MISSING_EXIT && status !== NODE_TOO_OLD_EXIT) return this.#error(`Cannot reach ${target}`);
     const message = `There is no Node ${OLDEST_NODE} or newer on ${target}`;
@@ -112,6 +112,13 @@ export class Connection {
     const details = { phase: "transport", exitCode };
     return new AgentError({ code: "EXECUTOR_UNAVAILABLE", message, hint: this.client.hints.client, details });
   }
+}
+
+/** A client shares our terminal, on which it may ask for a password. Ctrl-C there is for the launcher to act on. */
+function deafToInterrupts([command, ...args]: Client["argv"], context: Context): string[] {
+  const [path] = executablesNamed(command, pathFolders(context), context);
+  if (!path) throw clientMissing(command);
+  return context.os === "win32" ? [path, ...args] : ["/bin/sh", "-c", 'trap "" INT; exec "$0" "$@"', path, ...args];
 }
 
 export function clientMissing(command: string): AgentError {

@@ -10,7 +10,8 @@ export interface Place {
   /** Tells this target from others, in the cache. */
   readonly key: string;
   readonly site: Site;
-  readonly route: Route;
+  /** Called only if the target has to be asked. */
+  readonly route: () => Route;
   /** How to get a native CLI there. */
   readonly nativeHint: (command: string) => string;
 }
@@ -49,7 +50,7 @@ export async function inspectRemotely(
 async function surveyOf(place: Place, { descriptor, nativePath }: TargetRequest, context: Context): Promise<Survey> {
   const question = { site: place.site, descriptor, nativePath };
   try {
-    return await Visit.begin(place.route, { type: "inspect", question }, context, async (visit) => {
+    return await Visit.begin(place.route(), { type: "inspect", question }, context, async (visit) => {
       const { survey } = await visit.expect("survey");
       await visit.leave();
       return survey;

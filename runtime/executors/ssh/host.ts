@@ -41,7 +41,7 @@ export function inspectHost(host: string, request: TargetRequest, context: Conte
   const place: Place = {
     key: `ssh ${host}`,
     site: { kind: "account" },
-    route: sshRoute(host, context),
+    route: () => sshRoute(host, context),
     nativeHint: (command) => `Log in with \`ssh ${quote(host)}\`, and install \`${command}\` there`,
   };
   return inspectRemotely(place, request, context);
@@ -66,12 +66,12 @@ function sshRoute(host: string, context: Context): Route {
       greet(connection);
       return connection.open();
     },
-    // At its usual level of logging, ssh ends with a line that says that the connection is closed.
+    // At its usual level of logging ssh reports the connection's end. The first connection has the user's forwards.
     terminalCommand: (socket, tty) => [
       "ssh",
       tty ? "-t" : "-T",
       ...OPTIONS,
-      ...["-o", "LogLevel=ERROR", "--", host, remoteCommand(quote(socket))],
+      ...["-o", "LogLevel=ERROR", "-o", "ClearAllForwardings=yes", "--", host, remoteCommand(quote(socket))],
     ],
   };
 }

@@ -113,6 +113,15 @@ describe("kubernetes, in a namespace that enforces the restricted pod security s
     expect(await pods()).toEqual([]);
   });
 
+  test("[G14] [F42] the next command deletes the pod of a launcher that was killed while it waited for it", async () => {
+    const agent = machine.kandev.run(...flags(...template({ nodeSelector: { pool: "absent" } })));
+    await until(async () => (await pods()).length === 1);
+    agent.child.kill("SIGKILL");
+    await agent.exited;
+    await machine.kandev.json("list");
+    await until(async () => (await pods()).length === 0);
+  });
+
   test("[G14] a pod that is deleted under a launch lets the agent finish, and the launch says what happened", async () => {
     const agent = machine.kandev.run(...flags());
     await agent.initialize();

@@ -40,11 +40,13 @@ describe("ssh", () => {
   );
 
   test("[G7] a warm launch is one connection, and writes nothing to the account's home", async ({ rig }) => {
-    await rig.kandev.act(on("noisy@target"), "report");
+    const { home } = targetFolders(rig.machine);
+    const command = "grep -z ^HOME= /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/environ";
+    expect((await rig.kandev.act(on("noisy@target"), "run", { command })).stdout).toBe(`HOME=${home}\0`);
     const before = logins();
     await rig.kandev.act(on("noisy@target"), "write", { path: "here", text: "" });
     expect(logins() - before).toBe(1);
-    expect(readdirSync(targetFolders(rig.machine).home)).toEqual([]);
+    expect(readdirSync(home)).toEqual([]);
   });
 
   test("[F27] the user's configuration cannot forward their keys, force a terminal or replace our command", async ({
@@ -102,9 +104,24 @@ describe("ssh", () => {
     const cut = rig.kandev.run("fake", ...flags, "--env", 'FAKE_AGENT={"stubborn":true,"children":["detached"]}');
     await cut.initialize();
     const children = readFileSync(`/proc/${cut.child.pid}/task/${cut.child.pid}/children`, "utf8").trim().split(" ");
-    process.kill(Number(children.find((pid) => readFileSync(`/proc/${pid}/comm`, "utf8") === "ssh\n")), "SIGKILL");
+    const client = Number(children.find((pid) => readFileSync(`/proc/${pid}/comm`, "utf8") === "ssh\n"));
+    // Ctrl-C at a terminal reaches it too.
+    process.kill(client, "SIGINT");
+    expect(await cut.act("echo", { text: "alive" })).toEqual({ text: "alive" });
+    process.kill(client, "SIGKILL");
     expect((await cut.exited).stderr).toMatch(/error\[EXECUTOR_UNAVAILABLE\].*connection to the host .* was lost/);
     await until(() => processesWith("environ", mark).length === 0);
+  });
+
+  test("`login` reads the keyboard, hears Ctrl-C and returns its own exit code", async ({ rig }) => {
+    const script = `#!/bin/sh\ntrap 'echo interrupted; exit 9' INT\necho code?; read code; echo "got $code in $HOME"; sleep 60`;
+    put(join(targetFolders(rig.machine).bin, "asks-cli"), script);
+    await rig.machine.addNativeAgent({ id: "asks", descriptor: { login: { args: ["login"] } } });
+    const args = ["login", "asks", ...rig.flags];
+    const { exitCode, output } = await onTerminal(rig.machine, args, { "code?": "1234\r", "got 1234": "\x03" });
+    expect(output).toContain(`got 1234 in ${targetFolders(rig.machine).state}/homes/asks/default`);
+    expect(output.join()).toContain("interrupted");
+    expect(exitCode).toBe(9);
   });
 
   test("[G12] `tui` has a terminal on the target, its variables and its exit code", async ({ rig }) => {

@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readdirSync, renameSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Readable } from "node:stream";
 import { UnpackSync } from "tar/unpack";
@@ -7,12 +7,11 @@ import { ifPresent, randomId } from "../../../../base/files.js";
 import { removeTree } from "../../../../base/remove.js";
 import { digestTree } from "../../../store/scan.js";
 import type { LaunchPlan } from "../../plan.js";
-import { writeReceipt } from "./receipt.js";
+import { looksIntact, writeReceipt } from "./receipt.js";
 import type { TreeMount } from "./trees.js";
 
 /** Unpacks aside, checks every file against the digest, and publishes by one rename. */
 export async function receiveTree(archive: Readable, { target, digest }: TreeMount, plan: LaunchPlan): Promise<void> {
-  const damaged = inodeOf(target);
   const draft = `${target}.${randomId()}.draft`;
   mkdirSync(draft, { recursive: true });
   try {
@@ -24,12 +23,15 @@ export async function receiveTree(archive: Readable, { target, digest }: TreeMou
         hint: `Run \`kandev agent repair ${plan.agent}\``,
       });
     }
-    // One that has come meanwhile is another launch's, and as good as ours.
-    if (damaged !== undefined && damaged === inodeOf(target)) ifPresent(() => renameSync(target, `${draft}.old`));
-    writeReceipt(target, draft, programsIn(draft, target, plan));
+    const watched = programsIn(draft, target, plan);
+    // A whole one that has come meanwhile is another launch's, and may be running by now.
+    const occupied = existsSync(target);
+    if (looksIntact(target)) return;
+    if (occupied) ifPresent(() => renameSync(target, `${draft}.old`));
+    writeReceipt(target, draft, watched);
     renameSync(draft, target);
   } catch (error) {
-    if (!hasCode(error, "ENOTEMPTY", "EEXIST") || inodeOf(target) === undefined) throw error;
+    if (!hasCode(error, "ENOTEMPTY", "EEXIST") || !existsSync(target)) throw error;
   } finally {
     for (const folder of [draft, `${draft}.old`]) removeTree(folder);
   }
@@ -60,8 +62,4 @@ function programsIn(draft: string, target: string, { argv, env }: LaunchPlan): s
     .filter((entry) => entry.isFile())
     .map((entry) => relative(draft, join(entry.parentPath, entry.name)))
     .filter((file) => named.has(join(target, file)) || lstatSync(join(draft, file)).mode & 0o100);
-}
-
-function inodeOf(path: string): number | undefined {
-  return lstatSync(path, { throwIfNoEntry: false })?.ino;
 }
