@@ -2,11 +2,11 @@ import * as z from "zod";
 import { args, identifier, innerPath, keyPath, match, operatingSystem, text, variable, variables } from "./fields.js";
 
 export const credentialKey = z.strictObject({
-  env: variable,
+  env: variable.describe("The variable that holds the key"),
   entry: text.optional().describe("The entry of a per-provider file that this key competes with"),
   with: z
     .strictObject({
-      env: variables.optional(),
+      env: variables.optional().describe("Variables to set"),
       programArgs: z.record(identifier, args).optional().describe("Put first when that program is run"),
       settings: z.record(innerPath, z.record(keyPath, z.json())).optional().describe("In place of the user's values"),
     })
@@ -15,7 +15,7 @@ export const credentialKey = z.strictObject({
 });
 
 export const credentialFile = z.strictObject({
-  path: innerPath,
+  path: innerPath.describe("The same in both homes"),
   perProvider: z.boolean().optional().describe("Each top-level entry is a login of its own"),
   login: z.array(match).optional().describe("The file is a login only if one of these holds"),
   singleUse: z
@@ -26,14 +26,20 @@ export const credentialFile = z.strictObject({
 });
 
 export const credentials = z.strictObject({
-  keys: z.array(credentialKey).optional(),
+  keys: z.array(credentialKey).optional().describe("API keys that are passed on"),
   token: variable.optional().describe("Takes the long-lived token of `login --token`"),
-  files: z.array(credentialFile).optional(),
+  files: z.array(credentialFile).optional().describe("The user's login files"),
   keychain: z
-    .array(z.strictObject({ path: innerPath, ...match.shape, os: operatingSystem.optional() }))
+    .array(
+      z.strictObject({
+        path: innerPath.describe("A JSON file of the user's"),
+        ...match.shape,
+        os: operatingSystem.optional().describe("Only on this system"),
+      }),
+    )
     .optional()
     .describe("Signs in the user's files of a login that is kept in a keychain"),
-  keyBeatsLogin: z.boolean().optional(),
+  keyBeatsLogin: z.boolean().optional().describe("The agent prefers a key when it has both"),
 });
 
 export const settingsFile = z.strictObject({
@@ -44,7 +50,7 @@ export const settingsFile = z.strictObject({
 });
 
 export const environment = z.strictObject({
-  set: variables.optional(),
+  set: variables.optional().describe("Always set, for instance to turn a self-updater off"),
   confined: variables.optional().describe("Set in a sandbox, container or pod only"),
   pass: z
     .array(text.regex(/^[A-Za-z_]\w*\*?$/, "Expected a variable, or a prefix and *"))

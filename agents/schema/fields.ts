@@ -27,8 +27,8 @@ export const keyPath = text;
 
 /** Holds when the key has that value or, without `equals`, any value that is not empty. */
 export const match = z.strictObject({
-  key: keyPath,
-  equals: z.union([z.string(), z.number(), z.boolean()]).optional(),
+  key: keyPath.describe("A key of the JSON document"),
+  equals: z.union([z.string(), z.number(), z.boolean()]).optional().describe("Without it, any value that is not empty"),
 });
 
 export const operatingSystem = z.enum(["linux", "darwin", "win32"]);
