@@ -1,10 +1,9 @@
 import type { Context } from "./context.js";
-import { AgentError } from "./errors.js";
+import { AgentError, type ErrorCode } from "./errors.js";
 
-/** Aborts `work` after that many seconds. `who` is such as "The registry". */
+/** Aborts `work` after that many seconds. `who` is such as "The registry", and `code` is for its silence. */
 export async function withDeadline<T>(
-  seconds: number,
-  who: string,
+  { seconds, who, code }: { readonly seconds: number; readonly who: string; readonly code: ErrorCode },
   context: Context,
   work: (context: Context) => Promise<T>,
 ): Promise<T> {
@@ -14,6 +13,6 @@ export async function withDeadline<T>(
   } catch (cause) {
     if (!late.aborted || context.signal?.aborted) throw cause;
     const message = `${who} did not answer in ${seconds} s`;
-    throw new AgentError({ code: "DOWNLOAD_FAILED", message, hint: "Check that it is up, and your way to it", cause });
+    throw new AgentError({ code, message, hint: "Check that it is up, and your way to it", cause });
   }
 }

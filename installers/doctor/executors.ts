@@ -57,9 +57,8 @@ export async function checkExecutors(uses: readonly LaunchSettings[], context: C
 
 async function tryEngine(name: EngineName, context: Context): Promise<string> {
   forget(`engine ${name}`, context);
-  const { rootless, enforces } = await withDeadline(ENGINE_SECONDS, `\`${name} info\``, context, (bounded) =>
-    describeEngine(name, bounded),
-  );
+  const limit = { seconds: ENGINE_SECONDS, who: `\`${name} info\``, code: "EXECUTOR_UNAVAILABLE" } as const;
+  const { rootless, enforces } = await withDeadline(limit, context, (bounded) => describeEngine(name, bounded));
   const limits = Object.values(enforces).every(Boolean) ? "" : ", and cannot enforce every limit";
   return `The engine answers${rootless ? ", is rootless" : ""}${limits}`;
 }

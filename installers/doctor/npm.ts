@@ -36,8 +36,13 @@ export async function checkNpm(context: Context): Promise<Finding[]> {
 
 async function ping(registry: URL, context: Context): Promise<void> {
   const resource = { url: new URL("-/ping", registry), what: "an answer", registry };
+  const limit = {
+    seconds: PING_SECONDS,
+    who: `The registry ${shown(registry)}`,
+    code: "REGISTRY_UNREACHABLE",
+  } as const;
   try {
-    await withDeadline(PING_SECONDS, `The registry ${shown(registry)}`, context, (bounded) =>
+    await withDeadline(limit, context, (bounded) =>
       withNetwork(bounded, (network) => fetchResource(resource, network, async () => {})),
     );
   } catch (error) {

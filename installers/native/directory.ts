@@ -1,5 +1,5 @@
 import { accessSync, constants, lstatSync, statSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { pathFolders } from "../../agents/discovery/search.js";
 import { toolchainRoots } from "../../agents/discovery/toolchains.js";
 import type { Context } from "../../base/context.js";
@@ -17,11 +17,12 @@ export function chooseDirectory(command: string, present: string | undefined, co
     .filter(isWritableFolder)
     .filter((folder) => folder === onPath[current] || !lstatSync(join(folder, command), { throwIfNoEntry: false }));
   const usual = [onPath[current], join(context.userHome, ".local/bin"), join(context.userHome, "bin")];
-  // What lies in a virtual environment or a version manager's folder is gone after the next switch.
+  // What lies in a virtual environment or a version manager's folder is gone after the next switch,
+  // and root's `sbin` is not on other users' PATH.
   const passing = Object.values(toolchainRoots(context));
   const chosen =
     usual.find((folder) => folder && usable.includes(folder)) ??
-    usable.find((folder) => !passing.some((root) => isWithin(folder, root))) ??
+    usable.find((folder) => basename(folder) !== "sbin" && !passing.some((root) => isWithin(folder, root))) ??
     usable[0];
   if (chosen) return chosen;
   const where = current < 0 ? `and free of another \`${command}\`` : `and comes before ${present}`;

@@ -69,8 +69,8 @@ function directoryLines({ directory, directoryVariable }: Recipe, asked: string 
   return [
     "directory=",
     "set -f; IFS=:",
-    `for folder in ${asked === undefined ? "/usr/local/bin $PATH" : quote(asked)}; do`,
-    "  case $folder in /*) ;; *) continue ;; esac",
+    `for folder in ${asked === undefined ? "$PATH" : quote(asked)}; do`,
+    `  case $folder in ${asked === undefined ? "*/sbin) continue ;; " : ""}/*) ;; *) continue ;; esac`,
     '  case ":$PATH:" in *:"$folder":*) ;; *) continue ;; esac',
     '  if [ -d "$folder" ] && [ -w "$folder" ]; then directory=$folder; break; fi',
     "done",

@@ -1,5 +1,6 @@
-import { lstatSync } from "node:fs";
-import { AgentError } from "../../base/errors.js";
+import { lstatSync, rmdirSync } from "node:fs";
+import { posix } from "node:path";
+import { AgentError, hasCode } from "../../base/errors.js";
 import { ifPresent } from "../../base/files.js";
 import { atHomePath, readInHome, removeInHome, writeInHome } from "../../runtime/home/home-files.js";
 import { seedKey } from "../../runtime/home/record.js";
@@ -23,10 +24,22 @@ export function syncFile(path: string, theirs: Content | undefined, { home, mark
   const action = decide(has, wants, marks.get(id));
   if (!dryRun && action !== "kept" && action !== "unchanged") {
     if (theirs) writeInHome(home, path, theirs.bytes, theirs.executable ? 0o700 : 0o600);
-    else removeInHome(home, path);
+    else removeWithEmptyFolders(home, path);
   }
   remember(marks, id, action, wants);
   return has || wants ? [{ path, action }] : [];
+}
+
+/** An agent would take the empty folder of a skill for a broken one. */
+function removeWithEmptyFolders(home: string, path: string): void {
+  removeInHome(home, path);
+  try {
+    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
+      atHomePath(home, folder, false, (place) => rmdirSync(place));
+    }
+  } catch (error) {
+    if (!hasCode(error, "ENOTEMPTY", "EEXIST", "EBUSY")) throw error;
+  }
 }
 
 /** The home's file, if nothing else stands in its place or on the way to it. */

@@ -26,8 +26,10 @@ export async function officialNode(
 ): Promise<ArchiveTreeSpec> {
   const mirror = (context.env.NODEJS_ORG_MIRROR?.trim() || OFFICIAL_BUILDS).replace(/\/+$/, "");
   const get = (path: string, what: string): Promise<Buffer> =>
-    withDeadline(LOOK_UP_SECONDS, `The server with ${what}`, context, (bounded) =>
-      download(`${mirror}/${path}`, { what }, bounded),
+    withDeadline(
+      { seconds: LOOK_UP_SECONDS, who: `The server with ${what}`, code: "DOWNLOAD_FAILED" },
+      context,
+      (bounded) => download(`${mirror}/${path}`, { what }, bounded),
     );
   const { listedAs, suffix, extension, command } = buildNames(platform);
   const source = "list of Node releases";

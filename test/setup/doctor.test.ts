@@ -71,6 +71,14 @@ test("a broken config file, npm setting or state folder is a finding, and the ot
   });
 });
 
+test("a damaged pin file is reported once, beside a bad add-on", async ({ machine }) => {
+  const { findings } = isolate(machine);
+  put(join(machine.dir, "config/pins.json"), "{");
+  put(join(machine.dir, "config/addons/bad.json"), { id: "bad" });
+  const errors = Object.values(await findings()).filter(({ level }) => level === "error");
+  expect(errors.map(({ area, code }) => `${area} ${code}`)).toEqual(["config INVALID_CONFIG", "pins STATE_CORRUPT"]);
+});
+
 test("the user's own registry is tried, unless offline", async ({ machine, registry }) => {
   const { findings } = isolate(machine);
   expect((await findings({ offline: true })).npm?.level).toBe("ok");

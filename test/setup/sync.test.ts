@@ -77,6 +77,15 @@ test("a copy follows the user's file until it is changed in the home", async ({ 
   for (const name of ["edited", "gone-edited", "first"]) expect(read(`skills/${name}`)).toBe("the agent's");
 });
 
+test("a skill's folder goes with its last file, and a file can take its place", async ({ machine }) => {
+  const { theirs, sync } = await setUp(machine);
+  put(theirs("skills/one/deep/file"), "text");
+  await sync();
+  rmSync(theirs("skills/one"), { recursive: true });
+  put(theirs("skills/one"), "text");
+  expect(await sync()).toEqual({ "skills/one/deep/file": "removed", "skills/one": "added" });
+});
+
 test.for(["sync", "launch"])(
   "[G11] a sync and a launch share a settings file, when the %s comes first",
   async (first, { machine, kandev }) => {
