@@ -73,6 +73,12 @@ export const addonSchema = z
     node: nodeRange.optional().describe("What the agent must run on"),
     borrows: z.array(borrow).optional(),
     env: variables.optional().describe("Set at every launch"),
+    credentials: z
+      .strictObject({
+        env: z.array(variable).optional().describe("Inherited from the caller, and masked"),
+        files: z.array(homePath).optional().describe("Copied from the real home, as an agent's login is"),
+      })
+      .optional(),
 
     steps: z
       .array(

@@ -5,7 +5,7 @@ import type { AgentReference } from "../../agents/lookup.js";
 import { type Context, warn } from "../../base/context.js";
 import { ifPresent } from "../../base/files.js";
 import { versionsIn } from "../../runtime/addon-spec.js";
-import { readChanges } from "../../runtime/home/extras/changes.js";
+import { readLedger } from "../../runtime/home/extras/changes.js";
 import { JsonFile } from "../../runtime/home/extras/json-edits.js";
 import { inspectNeeds } from "../../runtime/home/extras/needs.js";
 import { type AddedAddon, readAdded } from "../../runtime/home/extras/record.js";
@@ -72,7 +72,7 @@ export async function addAddon(
 function isWhole(home: string, { id, anchor = home }: AddedAddon): boolean {
   return (
     anchor === home &&
-    readChanges(home, id).every(({ path, edits }) => {
+    readLedger(home, id).changes.every(({ path, edits }) => {
       if (!edits) return ifPresent(() => lstatSync(join(home, path)));
       const file = new JsonFile(readInHome(home, path), join(home, path));
       return edits.every((edit) => file.has(edit));

@@ -17,9 +17,9 @@ export function compare(stage: Stage, home: HomeView, { steps, keep }: Recipe, r
   const folder = (path: string, isNew: boolean): Change[] =>
     readdirSync(join(stage.path, path), { withFileTypes: true }).flatMap((entry) => {
       const inner = posix.join(path, entry.name);
-      const isClaimed = stage.claimed.some((claim) => below(inner, claim));
+      const isClaimed = stage.needs.some((need) => below(inner, need.path));
       let changes: Change[] = [];
-      if (entry.isDirectory() && (isClaimed || stage.claimed.some((claim) => below(claim, inner)))) {
+      if (entry.isDirectory() && (isClaimed || stage.needs.some((need) => below(need.path, inner)))) {
         const present = isNew ? undefined : home.mark(inner);
         if (present && present !== FOLDER) throw home.inTheWay(inner);
         changes = folder(inner, !present);
@@ -31,9 +31,11 @@ export function compare(stage: Stage, home: HomeView, { steps, keep }: Recipe, r
 
   const file = (path: string, isNew: boolean): Change[] => {
     const copy = stage.copies.get(path);
-    if (copy && markAt(stage.path, path) === markOfBytes(copy)) return [];
+    // The walk has come through real folders only, so they need no second look.
+    const staged = (): string => markAt(join(stage.path, posix.dirname(path)), posix.basename(path)) ?? "";
+    if (copy && staged() === markOfBytes(copy)) return [];
     relocation.apply(path);
-    const mark = markAt(stage.path, path) ?? "";
+    const mark = staged();
     const present = isNew ? undefined : home.mark(path);
     if (present === mark || (present && optional.includes(path))) return [];
     const isShared = stage.shared.includes(path) || stage.shared.includes(posix.dirname(path));

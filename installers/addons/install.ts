@@ -1,13 +1,14 @@
-import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { mkdirSync, renameSync } from "node:fs";
 import { basename, dirname, join, posix } from "node:path";
 import type { Context } from "../../base/context.js";
+import { AgentError } from "../../base/errors.js";
 import { randomId } from "../../base/files.js";
 import { hostPlatform } from "../../base/platform.js";
-import { type Change, readChanges, writeChanges } from "../../runtime/home/extras/changes.js";
-import { type AddedAddon, writeAdded } from "../../runtime/home/extras/record.js";
+import { type Ledger, writeLedger } from "../../runtime/home/extras/changes.js";
+import { type AddedAddon, readAdded, writeAdded } from "../../runtime/home/extras/record.js";
 import { takeOut } from "../../runtime/home/extras/settle.js";
-import { entranceOf, pointAtTree, wayToTree } from "../../runtime/home/extras/tree-link.js";
-import { planUndo } from "../../runtime/home/extras/undo.js";
+import { entranceOf, pointAtTree } from "../../runtime/home/extras/tree-link.js";
+import { planUndo, type Undoing } from "../../runtime/home/extras/undo.js";
 import { atHomePath } from "../../runtime/home/home-files.js";
 import { createHome, releaseHome } from "../../runtime/home/prepare.js";
 import type { HomeInfo } from "../../runtime/homes.js";
@@ -39,15 +40,12 @@ export async function install({ request, home, recipe, earlier }: Job, context: 
       ? await ensureTree({ ...entry.spec, platform: hostPlatform(context) }, context)
       : undefined;
   const record = stageRecord(home, tree ? [tree.path] : [], context);
-  const link = join(home.path, wayToTree(home.path, entry));
   // As a run in a temporary home, the stage and its commands are reaped if we are killed.
   writeRun(record, context);
-  let committed = false;
   try {
     mkdirSync(record.home.temp, { recursive: true, mode: 0o700 });
     if (tree) pointAtTree(home.path, entry, tree.path);
-    const undoing = (): ReturnType<typeof planUndo> | undefined =>
-      earlier && planUndo(home.path, readChanges(home.path, earlier.id));
+    const undoing = (): Undoing | undefined => earlier && planUndo(home.path, earlier.id);
     const stage = await buildStage(record.home.path, recipe, new HomeView(home.path, undoing()), (step) =>
       runStep(step, { request, entry, tree, record }, context),
     );
@@ -56,23 +54,32 @@ export async function install({ request, home, recipe, earlier }: Job, context: 
     const undone = undoing();
     const relocation = new Relocation(stage.path, home.path, tree && { path: tree.path, entrance: entranceOf(entry) });
     const changes = compare(stage, new HomeView(home.path, undone), recipe, relocation);
+    requireStill(home, entry.id, earlier);
     if (earlier) takeOut(home.path, earlier, undone);
-    commit(home, { ...entry, anchor: relocation.used ? home.path : undefined }, stage.path, changes);
-    committed = true;
+    commit(home, { ...entry, anchor: relocation.used ? home.path : undefined }, stage.path, {
+      changes,
+      needs: stage.needs,
+    });
     return undone?.kept ?? [];
   } finally {
-    if (!committed && earlier?.fingerprint !== entry.fingerprint) rmSync(link, { force: true });
     releaseHome(record.home);
     removeRun(record.id, context);
   }
 }
 
+/** A process that stalls for long loses its turn. */
+function requireStill(home: HomeInfo, id: string, earlier: AddedAddon | undefined): void {
+  if (readAdded(home.path).find((addon) => addon.id === id)?.fingerprint === earlier?.fingerprint) return;
+  const message = `Another command has changed the add-on ${id} in the home \`${home.name}\` meanwhile`;
+  throw new AgentError({ code: "ADDON_FAILED", message, hint: "Try again" });
+}
+
 /** The list of changes is on disk before the first is made, so that whoever comes next can take them back. */
-function commit(home: HomeInfo, entry: AddedAddon, stage: string, changes: readonly Change[]): void {
+function commit(home: HomeInfo, entry: AddedAddon, stage: string, ledger: Ledger): void {
   createHome(home.path, home.name);
-  writeChanges(home.path, entry.id, changes);
+  writeLedger(home.path, entry.id, ledger);
   writeAdded(home.path, entry.id, { ...entry, unsettled: true });
-  const paths = new Set(changes.map(({ path }) => path));
+  const paths = new Set(ledger.changes.map(({ path }) => path));
   try {
     for (const path of paths) {
       // A new folder brings along all that is in it.

@@ -25,12 +25,8 @@ export function recipeFor(
   paths: Readonly<Record<string, string>>,
   context: Context,
 ): Recipe {
-  const { id, node, borrows, env, steps = [], keep } = addon;
-  const moving = Object.keys(env ?? {}).find((name) => relocates(agent, name));
-  if (moving) {
-    const message = `The add-on ${id} sets ${moving}, which would move ${agent.name}'s state out of its home`;
-    throw new AgentError({ code: "INVALID_CONFIG", message, hint: "Remove it from the add-on's `env`" });
-  }
+  const { id, node, borrows, env, credentials, steps = [], keep } = addon;
+  requireHarmless(addon, agent);
   const names = steps.flatMap((step) => ("write" in step && step.name) || []);
   const files = new Map<string, string>();
   for (const [name, path] of Object.entries(paths)) {
@@ -40,13 +36,27 @@ export function recipeFor(
     }
     files.set(name, decodeUserText(readUserFile(resolve(context.cwd, path), "file"), `file ${path}`));
   }
-  const needs = { spec: addonSpec(addon), node, borrows, env };
+  const needs = { spec: addonSpec(addon), node, borrows, env, credentials };
   const fingerprint = shortHash(JSON.stringify(sorted([needs, steps, [...files].sort(), keep])));
   return { entry: { id, fingerprint, ...needs }, steps, files, keep };
 }
 
+/** An add-on may not undo what the agent's isolation promises. */
+function requireHarmless({ id, env = {}, credentials }: AddonDescriptor, agent: AgentDescriptor): void {
+  const { keys = [], files = [], token } = agent.credentials ?? {};
+  const paying = [token, ...keys.map((key) => key.env), ...files.map(({ path }) => path)];
+  for (const name of [...Object.keys(env), ...(credentials?.env ?? []), ...(credentials?.files ?? [])]) {
+    const harm = relocates(agent, name)
+      ? `would move ${agent.name}'s state out of its home`
+      : paying.includes(name) && `decides who pays for ${agent.name}`;
+    if (!harm) continue;
+    const message = `The add-on ${id} brings ${name}, which ${harm}`;
+    throw new AgentError({ code: "INVALID_CONFIG", message, hint: "Remove it from the add-on" });
+  }
+}
+
 export function describeRecipe({ entry, steps }: Recipe): string[] {
-  const { spec, node, borrows = [], env = {} } = entry;
+  const { spec, node, borrows = [], env = {}, credentials } = entry;
   return [
     ...Object.entries(versionsIn(spec)).map(([name, version]) => `install ${name}@${version} in the store`),
     ...steps.map(describeStep),
@@ -56,10 +66,11 @@ export function describeRecipe({ entry, steps }: Recipe): string[] {
         `at launch: bring the CLI${minimum ? ` (${minimum} or newer)` : ""}${credentials ? " and the credentials" : ""} of ${agent}`,
     ),
     ...Object.keys(env).map((name) => `at launch: set ${name}`),
+    ...[...(credentials?.env ?? []), ...(credentials?.files ?? [])].map((name) => `at launch: bring your ${name}`),
   ];
 }
 
-function describeStep(step: AddonStep): string {
+export function describeStep(step: AddonStep): string {
   if ("write" in step) return `write ${step.write}`;
   if ("merge" in step) return `merge into ${step.merge}`;
   if ("link" in step) return `link ${step.link}`;

@@ -39,7 +39,7 @@ export class Relocation {
     if (stats.isFile()) writeAtomically(place, text, { mode: stats.mode });
     else {
       rmSync(place);
-      symlinkSync(text, place);
+      symlinkSync(text, place, "junction");
     }
   }
 }

@@ -4,7 +4,6 @@ import { type AgentReference, findAgent, loadCatalog, namesOf } from "../../agen
 import type { Context } from "../../base/context.js";
 import { AgentError } from "../../base/errors.js";
 import { versionsIn } from "../../runtime/addon-spec.js";
-import { readChanges } from "../../runtime/home/extras/changes.js";
 import { type AddedAddon, readAdded } from "../../runtime/home/extras/record.js";
 import { takeOut, whileSettled } from "../../runtime/home/extras/settle.js";
 import { planUndo, type Undoing } from "../../runtime/home/extras/undo.js";
@@ -29,7 +28,7 @@ export async function removeAddon(
     steps: undoing ? describe(undoing) : [],
     kept: undoing?.kept ?? [],
   });
-  const plan = (): Undoing => planUndo(home.path, readChanges(home.path, id));
+  const plan = (): Undoing => planUndo(home.path, id);
 
   const found = readAdded(home.path).find((addon) => addon.id === id);
   if (!found) {
@@ -60,14 +59,18 @@ export function requireIdle({ agent, name, inUse }: HomeInfo): void {
 }
 
 /** The next launch would withdraw these copies too, but there may never be one. */
-async function withdrawLogins(home: string, { borrows = [] }: AddedAddon, context: Context): Promise<void> {
+async function withdrawLogins(
+  home: string,
+  { borrows = [], credentials: own }: AddedAddon,
+  context: Context,
+): Promise<void> {
   const lenders = borrows.flatMap(({ agent, credentials }) => (credentials ? agent : []));
-  if (lenders.length === 0) return;
   const agents = (await loadCatalog(context)).agents.filter((one) =>
     namesOf(one).some((name) => lenders.includes(name)),
   );
   const copied = readHomeRecord(home)?.copied ?? {};
-  for (const { path } of agents.flatMap(({ credentials }) => credentials?.files ?? [])) {
+  const borrowed = agents.flatMap(({ credentials }) => credentials?.files?.map(({ path }) => path) ?? []);
+  for (const path of [...(own?.files ?? []), ...borrowed]) {
     const mark = markOf(readInHome(home, path)?.toString("base64"));
     if (mark && mark === copied[seedKey(path)]) removeInHome(home, path);
   }

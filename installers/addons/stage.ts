@@ -1,15 +1,17 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join, posix } from "node:path";
-import type { RunStep } from "../../agents/schema/addon.js";
-import { AgentError } from "../../base/errors.js";
+import type { AddonStep, RunStep } from "../../agents/schema/addon.js";
+import { AgentError, hasCode } from "../../base/errors.js";
 import { isDocument, valueAt } from "../../base/key-path.js";
-import { modeAt } from "../../runtime/home/extras/changes.js";
+import { type Ledger, modeAt } from "../../runtime/home/extras/changes.js";
 import { editsBetween, includes, JsonFile } from "../../runtime/home/extras/json-edits.js";
 import { fillIn } from "../../runtime/home/extras/placeholders.js";
 import { entranceOf, wayToTree } from "../../runtime/home/extras/tree-link.js";
 import { atHomePath, readInHome, writeInHome } from "../../runtime/home/home-files.js";
 import type { HomeView } from "./home-view.js";
-import type { Recipe } from "./recipe.js";
+import { describeStep, type Recipe } from "./recipe.js";
+
+type Need = Ledger["needs"][number];
 
 /**
  * A scratch home beside the real one, in which the steps run. It holds only the files that they may edit, so a step
@@ -18,7 +20,7 @@ import type { Recipe } from "./recipe.js";
 export interface Stage {
   readonly path: string;
   /** The paths that the home gets from it. */
-  readonly claimed: readonly string[];
+  readonly needs: readonly Need[];
   /** Those at which the add-on may edit what is there: a file, or the files directly in a folder. */
   readonly shared: readonly string[];
   /** What was copied in from the home. */
@@ -41,37 +43,43 @@ export async function buildStage(
     writeInHome(path, file, bytes, modeAt(home.path, file));
   }
 
-  const claimed = [...shared];
-  const link = (from: string, to: string): void => {
-    claimed.push(from);
-    const target = posix.join(
-      ...from
-        .split("/")
-        .slice(1)
-        .map(() => ".."),
-      to,
-    );
-    atHomePath(path, from, true, (place) => symlinkSync(target, place, "junction"));
-  };
   const fill = (text: string): string => fillIn(text, entry, path);
-  if (entry.spec) link(entranceOf(entry), wayToTree(home.path, entry));
-  for (const step of steps) {
-    if ("run" in step) await run({ ...step, run: step.run.map(fill) });
-    else if ("link" in step) link(step.link, posix.join(entranceOf(entry), "node_modules", step.package ?? ""));
-    else if ("write" in step) {
-      claimed.push(step.write);
+  const link = (from: string, to: string): Need[] => {
+    const up = "../".repeat(from.split("/").length - 1);
+    atHomePath(path, from, true, (place) => symlinkSync(posix.join(up, to), place, "junction"));
+    return [{ path: from }];
+  };
+  const take = async (step: AddonStep): Promise<Need[]> => {
+    if ("link" in step) return link(step.link, posix.join(entranceOf(entry), "node_modules", step.package ?? ""));
+    if ("run" in step) {
+      await run({ ...step, run: step.run.map(fill) });
+      return step.writes.map((written) => ({ path: written }));
+    }
+    if ("write" in step) {
       writeInHome(path, step.write, files.get(step.name ?? "") ?? fill(step.text));
-    } else {
-      const place = join(home.path, step.merge);
-      const file = new JsonFile(readInHome(path, step.merge), place);
-      const json = JSON.parse(JSON.stringify(step.json), (_key, value) =>
-        typeof value === "string" ? fill(value) : value,
-      );
-      for (const edit of editsBetween(file.document, merged(file.document, json, place, []))) file.apply(edit);
-      writeInHome(path, step.merge, file.bytes, modeAt(path, step.merge));
+      return [{ path: step.write }];
+    }
+    const place = join(home.path, step.merge);
+    const file = new JsonFile(readInHome(path, step.merge), place);
+    const json = JSON.parse(JSON.stringify(step.json), (_key, value) =>
+      typeof value === "string" ? fill(value) : value,
+    );
+    for (const edit of editsBetween(file.document, merged(file.document, json, place, []))) file.apply(edit);
+    writeInHome(path, step.merge, file.bytes, modeAt(path, step.merge));
+    return [{ path: step.merge, edits: editsBetween({}, json) }];
+  };
+
+  const needs = entry.spec ? link(entranceOf(entry), wayToTree(home.path, entry)) : [];
+  for (const step of steps) {
+    try {
+      needs.push(...(await take(step)));
+    } catch (cause) {
+      if (!hasCode(cause, "UNSAFE_HOME", "EEXIST")) throw cause;
+      const message = `The add-on ${entry.id} cannot ${describeStep(step)}: something that its steps made or edit is in the way`;
+      throw new AgentError({ code: "ADDON_FAILED", message, hint: "Correct the add-on's `steps`", cause });
     }
   }
-  return { path, claimed, shared, copies };
+  return { path, needs, shared, copies };
 }
 
 /** Objects and lists grow, and any other value that is there stays. */

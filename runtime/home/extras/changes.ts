@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { lstatSync, readdirSync, readlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { ifPresent } from "../../../base/files.js";
 import { readState, writeState } from "../../../base/state-file.js";
 import { atHomePath, readInHome } from "../home-files.js";
@@ -21,18 +21,26 @@ export interface Change {
   readonly edits?: readonly JsonEdit[];
 }
 
-export function changesPath(home: string, id: string): string {
+/** What one add-on did to a home. */
+export interface Ledger {
+  readonly changes: readonly Change[];
+  /** What it relies on, whoever put it there. */
+  readonly needs: readonly Pick<Change, "path" | "edits">[];
+}
+
+export function ledgerPath(home: string, id: string): string {
   return join(addonsFolder(home), `${id}.changes.json`);
 }
 
-export function readChanges(home: string, id: string): Change[] {
-  const parse = ({ changes }: Record<string, unknown>): Change[] | undefined =>
-    Array.isArray(changes) ? changes : undefined;
-  return readState(changesPath(home, id), { what: "record of an add-on", remedy: startAfresh(home), parse }) ?? [];
+export function readLedger(home: string, id: string): Ledger {
+  const parse = ({ changes, needs }: Record<string, unknown>): Ledger | undefined =>
+    Array.isArray(changes) && Array.isArray(needs) ? { changes, needs } : undefined;
+  const ledger = readState(ledgerPath(home, id), { what: "record of an add-on", remedy: startAfresh(home), parse });
+  return ledger ?? { changes: [], needs: [] };
 }
 
-export function writeChanges(home: string, id: string, changes: readonly Change[]): void {
-  writeState(changesPath(home, id), { changes }, { mode: 0o600, durable: true });
+export function writeLedger(home: string, id: string, ledger: Ledger): void {
+  writeState(ledgerPath(home, id), ledger, { mode: 0o600, durable: true });
 }
 
 export function markOfBytes(bytes: Uint8Array): string {
@@ -46,7 +54,7 @@ export function markAt(home: string, path: string): string | undefined {
       const stats = lstatSync(place);
       if (stats.isDirectory()) return FOLDER;
       if (stats.isSymbolicLink()) return `link to ${readlinkSync(place)}`;
-      const bytes = readInHome(home, path);
+      const bytes = readInHome(dirname(place), basename(place));
       return bytes ? markOfBytes(bytes) : `${stats.size} bytes`;
     }),
   );

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
+import type { AgentDescriptor } from "../../../agents/schema/descriptor.js";
 import type { Context } from "../../../base/context.js";
 import { AgentError } from "../../../base/errors.js";
+import { secretsIn } from "../../../base/redact.js";
 import { quoteAll } from "../../../base/shell-quote.js";
 import type { Target } from "../../executors/executor.js";
 import type { Mount } from "../../executors/plan.js";
@@ -8,7 +10,9 @@ import { userAccount } from "../../launch/account.js";
 import type { Place } from "../../launch/place.js";
 import type { LaunchRequest } from "../../launch/resolve.js";
 import { ensureTree } from "../../store/ensure.js";
+import { pickVariables } from "../environment.js";
 import type { DestinationWithExtras, Extras } from "../extras.js";
+import { readUsersCopy } from "../user-files.js";
 import { inspectNeeds, type Loan, loanVariables } from "./needs.js";
 import { addonVariables } from "./placeholders.js";
 import { type AddedAddon, readAdded } from "./record.js";
@@ -38,6 +42,7 @@ export async function inspectForAddons(
     const parts = await Promise.all([
       ...loans.map((loan) => borrowed(loan, request, place, context)),
       ...addons.map((addon) => own(addon, destination.target, place, context)),
+      ...addons.map((addon) => credentialsOf(addon, request.descriptor, context)),
     ]);
     return {
       trees: parts.flatMap(({ trees = [] }) => trees),
@@ -65,6 +70,15 @@ async function own(addon: AddedAddon, { kind, platform }: Target, place: Place, 
   for (const target of anchor ? [seen, place.join(anchor, wayToTree(home.path, addon))] : [seen])
     mounts.push({ source: tree.path, target, writable: false, role: "tree", digest: tree.digest });
   return { env, mounts, trees: [tree] };
+}
+
+function credentialsOf({ credentials, env: set }: AddedAddon, agent: AgentDescriptor, context: Context): Part {
+  const env = pickVariables(credentials?.env ?? [], context);
+  const files = (credentials?.files ?? []).flatMap((path) => {
+    const theirs = readUsersCopy(agent, path, context);
+    return theirs ? [{ path, base64: theirs.bytes.toString("base64") }] : [];
+  });
+  return { env, files, secrets: [...Object.values(env), ...secretsIn(set)] };
 }
 
 async function borrowed(

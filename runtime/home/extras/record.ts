@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Borrow } from "../../../agents/schema/addon.js";
+import type { AddonDescriptor } from "../../../agents/schema/addon.js";
 import { quote } from "../../../base/shell-quote.js";
 import { readState, writeState } from "../../../base/state-file.js";
 import type { AddonSpec } from "../../addon-spec.js";
@@ -12,16 +12,13 @@ import type { AddonSpec } from "../../addon-spec.js";
  */
 
 /** All that a launch needs of an add-on, so that it works on when its descriptor changes or goes. */
-export interface AddedAddon {
+export interface AddedAddon extends Pick<AddonDescriptor, "node" | "borrows" | "env" | "credentials"> {
   readonly id: string;
   /** Differs whenever adding would give something else. */
   readonly fingerprint: string;
   /** It is being added or removed. If nobody is at work on it, the next command takes it out. */
   readonly unsettled?: boolean;
   readonly spec?: AddonSpec;
-  readonly node?: string;
-  readonly borrows?: readonly Borrow[];
-  readonly env?: Readonly<Record<string, string>>;
   /** The home's own path, if the add-on left that in a file. */
   readonly anchor?: string;
 }

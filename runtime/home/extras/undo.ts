@@ -5,7 +5,8 @@ import { hasCode } from "../../../base/errors.js";
 import { ifPresent } from "../../../base/files.js";
 import { removeIfEmpty } from "../../store/turn.js";
 import { atHomePath, readInHome, writeInHome } from "../home-files.js";
-import { type Change, FOLDER, markAt, markOfBytes, modeAt, namesIn } from "./changes.js";
+import { type Change, FOLDER, type Ledger, markAt, markOfBytes, modeAt, namesIn, writeLedger } from "./changes.js";
+import { handOver } from "./hand-over.js";
 import { JsonFile } from "./json-edits.js";
 
 export interface Undoing {
@@ -13,10 +14,13 @@ export interface Undoing {
   readonly outcome: ReadonlyMap<string, Buffer | "no file" | "no folder">;
   /** Ours once, and changed since. */
   readonly kept: readonly string[];
+  /** The other add-ons, with what they take over. */
+  readonly heirs: ReadonlyMap<string, Ledger>;
 }
 
 /** Works out how to take back what is still as the add-on left it. It only reads, and may be repeated. */
-export function planUndo(home: string, changes: readonly Change[]): Undoing {
+export function planUndo(home: string, id: string): Undoing {
+  const { own, heirs } = handOver(home, id);
   const outcome = new Map<string, Buffer | "no file" | "no folder">();
   const kept: string[] = [];
   const plan = (change: Change): void => {
@@ -32,7 +36,7 @@ export function planUndo(home: string, changes: readonly Change[]): Undoing {
     else if (bytes) outcome.set(path, withoutEdits(new JsonFile(bytes, join(home, path)), change));
     else kept.unshift(path);
   };
-  for (const change of changes.toReversed()) {
+  for (const change of own.toReversed()) {
     try {
       plan(change);
     } catch (error) {
@@ -40,10 +44,11 @@ export function planUndo(home: string, changes: readonly Change[]): Undoing {
       kept.unshift(change.path);
     }
   }
-  return { outcome, kept };
+  return { outcome, kept, heirs };
 }
 
-export function applyUndo(home: string, { outcome }: Undoing): void {
+export function applyUndo(home: string, { outcome, heirs }: Undoing): void {
+  for (const [id, ledger] of heirs) writeLedger(home, id, ledger);
   for (const [path, content] of outcome) {
     if (typeof content !== "string") writeInHome(home, path, content, modeAt(home, path));
     else {

@@ -1,0 +1,4 @@
+import { runMuse } from "../muse/cli.js";
+import { withoutPlugins } from "./commands.js";
+
+void runMuse(withoutPlugins);
