@@ -6,7 +6,8 @@ import type { Context } from "../../base/context.js";
 import { isWithin } from "../../base/files.js";
 import { installFailed } from "./recipe.js";
 
-const MAKE_ONE = 'Run `mkdir -p ~/.local/bin && export PATH="$HOME/.local/bin:$PATH"`, and try again';
+const MAKE_ONE =
+  'Run `mkdir -p ~/.local/bin && export PATH="$HOME/.local/bin:$PATH"`, and try again. `--directory <dir>` replaces a broken copy';
 
 /** An existing, writable, absolute folder on PATH. `present` is the copy that discovery finds now. */
 export function chooseDirectory(command: string, present: string | undefined, context: Context): string {

@@ -44,7 +44,8 @@ export async function syncHome(agent: AgentReference, options: SyncOptions, cont
   const gone = [...earlier.keys()].filter((path) => !theirs.has(path) && !isSkipped(path));
 
   const changes = [...skipped].map(([path, reason]): SyncChange[] => [{ path, action: "skipped", reason }]);
-  if (!dryRun) createHome(home, name);
+  const writes = !dryRun && (exists || files.length > 0);
+  if (writes) createHome(home, name);
   try {
     for (const path of [...gone, ...theirs.keys()]) {
       if (changes.length % 100 === 0) await breathe();
@@ -53,7 +54,7 @@ export async function syncHome(agent: AgentReference, options: SyncOptions, cont
       changes.push(await synced.catch((error) => skip(path, error)));
     }
   } finally {
-    if (!dryRun) writeMarks(home, syncing.marks);
+    if (writes) writeMarks(home, syncing.marks);
   }
   return { agent: descriptor.id, home: name, path: home, dryRun, changes: changes.flat() };
 }
