@@ -41,10 +41,13 @@ export function compare(stage: Stage, home: HomeView, { steps, keep }: Recipe, r
     const isShared = stage.shared.includes(path) || stage.shared.includes(posix.dirname(path));
     const before = isShared && present ? home.read(path) : undefined;
     if (present && !before) throw home.inTheWay(path);
-    if (isShared && /\.jsonc?$/.test(path)) return json(path, copy, before);
+    if (isShared && holdsObject(path)) return json(path, copy, before);
     if (present && present !== (copy && markOfBytes(copy))) throw home.inTheWay(path);
     return [{ path, mark, before: before?.toString("base64") }];
   };
+
+  const holdsObject = (path: string): boolean =>
+    /\.jsonc?$/.test(path) && !/^\s*\[/.test(readInHome(stage.path, path)?.toString() ?? "[");
 
   /** The edits go into the home's file as it is now, which a running agent may have changed meanwhile. */
   const json = (path: string, copy: Buffer | undefined, before: Buffer | undefined): Change[] => {

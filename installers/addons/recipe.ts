@@ -37,7 +37,7 @@ export function recipeFor(
     files.set(name, decodeUserText(readUserFile(resolve(context.cwd, path), "file"), `file ${path}`));
   }
   const needs = { spec: addonSpec(addon), node, borrows, env, credentials };
-  const fingerprint = shortHash(JSON.stringify(sorted([needs, steps, [...files].sort(), keep])));
+  const fingerprint = shortHash(JSON.stringify([needs, steps, [...files].sort(), keep]));
   return { entry: { id, fingerprint, ...needs }, steps, files, keep };
 }
 
@@ -75,12 +75,4 @@ export function describeStep(step: AddonStep): string {
   if ("merge" in step) return `merge into ${step.merge}`;
   if ("link" in step) return `link ${step.link}`;
   return `run \`${quoteAll(step.run)}\`, which may write ${step.writes.join(", ")}`;
-}
-
-/** The order of a descriptor's keys means nothing. */
-function sorted(value: unknown): unknown {
-  if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map(sorted);
-  const entries = Object.entries(value).sort(([left], [right]) => (left < right ? -1 : 1));
-  return Object.fromEntries(entries.map(([key, inner]) => [key, sorted(inner)]));
 }

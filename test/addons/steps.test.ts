@@ -120,12 +120,13 @@ test("[G9] a command gets a cleared environment and no credential, and the home 
 });
 
 test("a command may edit the files that it names, but deletes nothing of the user's", async ({ machine }) => {
-  const script = `echo ours >> conf/list; echo '{"a":2,"new":1}' > conf/s.json; rm conf/other`;
+  const script = `echo ours >> conf/list; echo '{"a":2,"new":1}' > conf/s.json; rm conf/other; echo [1] > conf/list.json`;
   const { add, remove, home, inHome } = await setUp(machine, { steps: [shell(script, "conf")] });
   const [list, settings] = [inHome("conf/list", "mine\n"), inHome("conf/s.json", { a: 1, mine: 1 })];
   inHome("conf/other", "mine");
   const before = contents(home);
   await add();
+  expect(readJson(join(home, "conf/list.json"))).toEqual([1]);
   expect(readFileSync(list, "utf8")).toBe("mine\nours\n");
   expect(readJson(settings)).toEqual({ a: 2, mine: 1, new: 1 });
   await remove();

@@ -3,6 +3,7 @@ import { applyEdits, modify } from "jsonc-parser";
 import { AgentError } from "../../../base/errors.js";
 import { type Document, isDocument, valueAt } from "../../../base/key-path.js";
 import { decodeUserText, parseUserJson } from "../../../base/user-json.js";
+import { cutOut } from "./json-cut.js";
 
 /** One thing that an add-on put into a JSON file. A new object or list is an edit of its own, while it is empty. */
 export interface JsonEdit {
@@ -67,22 +68,18 @@ export class JsonFile {
   undo(edit: JsonEdit): void {
     const { key, value, item, before } = edit;
     const present = valueAt(this.document, key);
+    if (item && Array.isArray(present) && this.has(edit))
+      this.#set([...key, present.findLastIndex((one) => isDeepStrictEqual(one, value))], undefined);
     if (!item && isDeepStrictEqual(present, value)) this.#set(key, before);
-    if (!(item && Array.isArray(present) && this.has(edit))) return;
-    // The library's own removal of a last item can take the bracket along.
-    this.#set(
-      key,
-      present.toSpliced(
-        present.findLastIndex((one) => isDeepStrictEqual(one, value)),
-        1,
-      ),
-    );
   }
 
   #set(key: readonly (string | number)[], value: unknown): void {
     const indent = /^[ \t]+(?=")/m.exec(this.#text)?.[0] ?? "  ";
     const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length };
-    this.#text = applyEdits(this.#text, modify(this.#text, [...key], value, { formattingOptions }));
+    this.#text =
+      value === undefined
+        ? cutOut(this.#text, [...key])
+        : applyEdits(this.#text, modify(this.#text, [...key], value, { formattingOptions }));
     this.#parse();
   }
 

@@ -13,7 +13,7 @@ import { createRig } from "./rig.js";
 const AGENT = "gemini";
 
 /** A socket stays in the network where it was made, so this process can serve on one that was made in the engine's. */
-async function listenIn({ enter: [command, ...args], address }: Engine["network"]) {
+export async function listenIn({ enter: [command, ...args], address }: Engine["network"]) {
   const script = `const socket = require("node:net").createServer().listen(0, process.argv[1], () => {
     process.send("ready", socket, () => process.exit());
   });`;
