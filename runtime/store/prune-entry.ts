@@ -27,7 +27,8 @@ export interface Doomed {
 export function condemnBuilds(entry: string, rules: Rules): Doomed[] {
   try {
     const doomed = choose(entry, rules);
-    if (rules.dryRun || doomed.length === 0) return doomed;
+    // Taking the turn also clears away one that a killed process left.
+    if (rules.dryRun || (doomed.length === 0 && !existsSync(turnPath(entry)))) return doomed;
   } catch (error) {
     if (hasCode(error, "STATE_TOO_NEW")) return [];
     throw error;

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { findTree } from "../../runtime/store/find.js";
 import { bytesAt } from "../../runtime/store/folders.js";
 import { listTrees } from "../../runtime/store/inventory.js";
-import { entryFolder, primedFolder, receiptPath, storeFolder } from "../../runtime/store/layout.js";
+import { entryFolder, primedFolder, receiptPath, storeFolder, turnPath } from "../../runtime/store/layout.js";
 import { type PruneOptions, pruneStore } from "../../runtime/store/prune.js";
 import { repairTree } from "../../runtime/store/repair.js";
 import { snapshot } from "../support/observe.js";
@@ -70,4 +70,10 @@ test("a newer release's tree stays, and so does a tarball that is asked for", as
   expect((await prune(store, { keepTarballs: [integrity] })).dropped).toMatchObject([
     { tree: { spec: { version: "2.0.0" } } },
   ]);
+});
+
+test("the turn that a killed process left is cleared away", async ({ store }) => {
+  utimesSync(put(join(turnPath(entryFolder(spec(), store.context())), "holder"), ""), 0, 0);
+  await prune(store);
+  expect(readdirSync(storeFolder(store.context()))).toEqual([]);
 });

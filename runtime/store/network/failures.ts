@@ -35,7 +35,7 @@ export function explainTransfer({ message, status }: TransferError, { url, what,
   return new AgentError({
     code,
     message: `Cannot get ${what} from ${source}: ${message}`,
-    hint: status ? hint : transportRemedy(message),
+    hint: status ? hint : transportRemedy(message, registry),
     details: { source: shown(registry ?? url), status },
   });
 }
@@ -59,8 +59,8 @@ function registryRemedy(status: number | undefined, registry: URL): [ErrorCode, 
   return ["REGISTRY_UNREACHABLE", "Try again in a while; finished downloads are kept"];
 }
 
-function transportRemedy(message: string): string {
+function transportRemedy(message: string, registry: URL | undefined): string {
   if (/certificate/i.test(message)) return "Trust your authority with `npm config set cafile <file>`";
   if (/silent/.test(message)) return "Try again, or wait longer with `npm config set fetch-timeout 120000`";
-  return "Check your connection and proxy, and the address in `npm config get registry`";
+  return `Check your connection and proxy, and the address${registry ? " in `npm config get registry`" : ""}`;
 }
