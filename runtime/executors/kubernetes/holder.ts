@@ -8,7 +8,7 @@ const SECONDS_TO_ARRIVE = 300;
  * It reaps orphans, passes SIGTERM on, and ends the pod when the supervisor has gone or never comes.
  */
 export const HOLDER = [
-  "trap 'kill $pid 2>/dev/null || exit 0' TERM",
+  `trap '{ read pid <${PID_FILE} && kill $pid; } 2>/dev/null || exit 0' TERM`,
   "seconds=0",
   `until [ -s ${PID_FILE} ] || [ $seconds = ${SECONDS_TO_ARRIVE} ]; do sleep 1; seconds=$((seconds + 1)); done`,
   `read pid <${PID_FILE}`,

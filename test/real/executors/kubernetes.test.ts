@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { provided } from "../../engines/engine.js";
@@ -73,10 +73,29 @@ describe("kubernetes, in a namespace that enforces the restricted pod security s
     expect(await machine.kandev.act(claimed("a"), "read", { path: "~/note" })).toMatchObject({ text: "of a" });
   });
 
-  test("a template's variables reach the agent, and a misspelt field is refused", async () => {
+  test("the documented rights are enough, and the context stays the one that the launch began with", async () => {
+    await there("create", "role", "launcher", "--resource=pods", "--verb=create,get,list,watch,delete");
+    await there("create", "role", "enterer", "--resource=pods/exec", "--verb=create");
+    const bind = (role: string) => there("create", "rolebinding", role, `--role=${role}`, "--user=limited");
+    const config = readFileSync(provided("KUBECONFIG"), "utf8").replace("token:", "as: limited, token:");
+    const KUBECONFIG = put(join(machine.root, "kubeconfig"), config);
+    const limited = machine.kandev.with({ env: { KUBECONFIG } });
+    await bind("launcher");
+    expect((await limited.error("probe", ...flags())).message).toMatch(/forbidden.*pods\/exec/);
+
+    await bind("enterer");
+    const agent = limited.run(...flags());
+    await agent.initialize();
+    put(KUBECONFIG, config.replace("current-context: test", "current-context: elsewhere"));
+    expect(await agent.close()).toMatchObject({ exitCode: 0 });
+    expect(await pods()).toEqual([]);
+  });
+
+  test("a template's variables reach the agent, `null` removes a default, and a misspelt field is refused", async () => {
     const env = [{ name: "FROM_TEMPLATE", value: "yes" }];
-    const report = await machine.kandev.act(flags(...template({ containers: [{ name: "main", env }] })), "report");
-    expect(report.env.FROM_TEMPLATE).toBe("yes");
+    const spec = { containers: [{ name: "main", env }], securityContext: { runAsGroup: null } };
+    const report = await machine.kandev.act(flags(...template(spec)), "report");
+    expect(report).toMatchObject({ gid: 0, env: { FROM_TEMPLATE: "yes" } });
     const { message } = await machine.kandev.error("probe", ...flags(...template({ nodeSelecter: {} })));
     expect(message).toContain("nodeSelecter");
   });
