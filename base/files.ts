@@ -1,4 +1,4 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { hasCode } from "./errors.js";
 
@@ -17,6 +17,17 @@ export function ifPresent<T>(read: () => T): T | undefined {
   }
 }
 
+/** Node's recursive `mkdir` says ENOENT for a read-only or full disk too, so the step that fails is taken alone. */
+export function makeFolders(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true });
+  } catch (error) {
+    if (!hasCode(error, "ENOENT") || dirname(path) === path) throw error;
+    makeFolders(dirname(path));
+    if (!existsSync(path)) mkdirSync(path);
+  }
+}
+
 interface WriteOptions {
   readonly mode?: number;
   /** Wait for the disk, so that a power cut cannot leave the file empty. */
@@ -25,7 +36,7 @@ interface WriteOptions {
 
 /** Readers see the old content or the new, whenever we are killed. A link at `path` is replaced, not followed. */
 export function writeAtomically(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolders(dirname(path));
   const draft = join(dirname(path), `.${basename(path)}.${randomId()}.tmp`);
   const file = openSync(draft, "wx", options.mode ?? 0o644);
   try {

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { AgentError, messageOf } from "./errors.js";
 
@@ -7,15 +7,31 @@ export const MAX_NESTING = 64;
 
 /** Reads a file that a person wrote. `what` is such as "descriptor". */
 export function readUserFile(path: string, what: string): Buffer {
-  let size: number;
+  let bytes: Buffer;
   try {
-    size = statSync(path).size;
-    if (size <= MAX_FILE_BYTES) return readFileSync(path);
+    bytes = readAtMost(path, MAX_FILE_BYTES + 1);
   } catch (cause) {
     const message = `Cannot read the ${what} ${path}: ${messageOf(cause)}`;
     throw new AgentError({ code: "INVALID_CONFIG", message, hint: "Check the path and its permissions", cause });
   }
-  throw tooLarge(`${what} ${path}`, `has ${size} bytes, and the limit is ${MAX_FILE_BYTES}`);
+  if (bytes.length > MAX_FILE_BYTES)
+    throw tooLarge(`${what} ${path}`, `is larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB`);
+  return bytes;
+}
+
+/** A pipe or device has no size to ask for. */
+function readAtMost(path: string, limit: number): Buffer {
+  const file = openSync(path, "r");
+  try {
+    const stat = fstatSync(file);
+    if (stat.isFile() && stat.size < limit) return readFileSync(file);
+    const bytes = Buffer.allocUnsafe(limit);
+    let size = 0;
+    for (let read = 1; read > 0 && size < limit; size += read) read = readSync(file, bytes, size, limit - size, null);
+    return bytes.subarray(0, size);
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** Parses JSON as editors save it: a byte-order mark, comments and trailing commas are fine. */

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { announce, type Context, warn } from "../../base/context.js";
 import { explainDiskError } from "../../base/errors.js";
+import { makeFolders } from "../../base/files.js";
 import { removeTree } from "../../base/remove.js";
 import { buildNpmTree } from "./build/npm-tree.js";
 import { seal } from "./build/seal.js";
@@ -40,7 +41,7 @@ export async function installTree(spec: TreeSpec, replaced: Tree | undefined, co
 async function buildAndPublish(spec: TreeSpec, entry: string, repair: boolean, context: Context): Promise<Tree> {
   const build = join(entry, ownedName());
   try {
-    mkdirSync(treePath(build), { recursive: true });
+    makeFolders(treePath(build));
     const built = await withNetwork(context, async (network) => {
       if (spec.source === "npm") return buildNpmTree(spec, build, repair, network);
       const { buildArchiveTree } = await import("./build/archive-tree.js");

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { closeSync, fstatSync, mkdirSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { AgentError, hasCode } from "../../base/errors.js";
+import { makeFolders } from "../../base/files.js";
 import { type Place, partialFolder, tarballFolder } from "./layout.js";
 import { ownedName } from "./owner.js";
 
@@ -38,7 +39,7 @@ export async function readTarball(integrity: string, place: Place, tap?: Tap): P
 
 /** Keeps the bytes if they are the expected ones, and returns their integrity. */
 export async function putTarball(blocks: Blocks, expected: Expected, place: Place, tap?: Tap): Promise<string> {
-  mkdirSync(partialFolder(place), { recursive: true });
+  makeFolders(partialFolder(place));
   const draft = join(partialFolder(place), ownedName());
   const file = openSync(draft, "wx", 0o644);
   try {

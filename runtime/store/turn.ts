@@ -1,8 +1,8 @@
-import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import { readdirSync, renameSync, rmdirSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode } from "../../base/errors.js";
-import { ifPresent } from "../../base/files.js";
+import { ifPresent, makeFolders } from "../../base/files.js";
 import { ownedName, ownerState } from "./owner.js";
 
 const HEARTBEAT_MS = 1000;
@@ -17,7 +17,7 @@ export type Release = () => void;
  */
 export async function takeTurn(path: string, signal?: AbortSignal, onWait?: () => void): Promise<Release> {
   // Fails where no turn could ever be taken, such as below a broken link.
-  mkdirSync(dirname(dirname(path)), { recursive: true });
+  makeFolders(dirname(dirname(path)));
   for (let attempt = 0; ; attempt++) {
     signal?.throwIfAborted();
     const release = tryTurn(path);
@@ -37,7 +37,7 @@ export function tryTurn(path: string): Release | undefined {
   const name = ownedName();
   const draft = join(dirname(path), name);
   try {
-    mkdirSync(join(draft, name), { recursive: true });
+    makeFolders(join(draft, name));
     removeIfEmpty(path);
     renameSync(draft, path);
   } catch (error) {

@@ -1,17 +1,7 @@
-import {
-  closeSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, fsyncSync, openSync, readdirSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { hasCode } from "../../base/errors.js";
-import { ifPresent, randomId } from "../../base/files.js";
+import { ifPresent, makeFolders, randomId } from "../../base/files.js";
 import { STATE_FORMAT } from "../../base/state-file.js";
 import { sleep } from "../../base/wait.js";
 
@@ -37,7 +27,7 @@ function tryRewrite(path: string, next: () => object): boolean {
   const folder = dirname(path);
   const prefix = `.${basename(path)}.draft-`;
   const own = prefix + randomId();
-  mkdirSync(folder, { recursive: true });
+  makeFolders(folder);
   const draft = openSync(join(folder, own), "wx", 0o644);
   try {
     try {
