@@ -1,4 +1,3 @@
-import prerelease from "semver/functions/prerelease.js";
 import type { AgentReference } from "../agents/lookup.js";
 import type { Context } from "../base/context.js";
 import { AgentError } from "../base/errors.js";
@@ -7,16 +6,13 @@ import { type PinOptions, type PinResult, switchVersion } from "./pin/switch.js"
 import { packageOf } from "./versions/adapter.js";
 import { select } from "./versions/effective.js";
 import { previousVersion } from "./versions/history.js";
-import { invalidVersion, requestedVersion } from "./versions/requested.js";
+import { requestedVersion, requireStable } from "./versions/requested.js";
 
 export async function pin(agent: AgentReference, text: string, given: PinOptions, caller: Context): Promise<PinResult> {
   const { request, context } = await requestFor(agent, given, caller);
   const { descriptor } = request;
   const version = await requestedVersion(descriptor, text, context);
-  if (prerelease(version)) {
-    const problem = `is a prerelease, which cannot be pinned; \`${descriptor.id}@${version}\` runs it for one command`;
-    throw invalidVersion(descriptor, text, problem);
-  }
+  requireStable(descriptor, version);
   return switchVersion(request, { ...select(descriptor, version), pinnedBy: "operator", asksRegistry: true }, context);
 }
 

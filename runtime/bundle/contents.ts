@@ -7,6 +7,7 @@ import { canonical } from "../store/layout.js";
 import type { TreeSpec } from "../store/tree.js";
 import { agentsWhere, inUseHere, type Named, namedAgents, specOf, storedName } from "../versions/agents-here.js";
 import { effectiveVersion, select } from "../versions/effective.js";
+import { requireStable } from "../versions/requested.js";
 import type { BundledAgent } from "./export.js";
 import type { Manifest } from "./manifest.js";
 
@@ -31,6 +32,7 @@ export async function chooseContents(references: readonly AgentReference[], cont
   const contents: Contents = { agents: [], pins: [], trees: [] };
   for (const { descriptor, version } of named) {
     const { id, name, adapter } = descriptor;
+    if (adapter && version) requireStable(descriptor, version);
     const chosen = version
       ? ({ ...select(descriptor, version), pinnedBy: "operator" } as const)
       : effectiveVersion(descriptor, context);

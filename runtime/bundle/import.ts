@@ -3,7 +3,6 @@ import { resolve } from "node:path";
 import { descriptorFolder } from "../../agents/lookup.js";
 import { type Context, warn } from "../../base/context.js";
 import { AgentError } from "../../base/errors.js";
-import { tidy } from "../maintenance/tidy.js";
 import type { TrialOptions } from "../pin/candidate.js";
 import { agentsWhere } from "../versions/agents-here.js";
 import type { BundledAgent } from "./export.js";
@@ -56,7 +55,6 @@ export async function importBundle(
       const folder = descriptorFolder(context);
       warn(context, `No descriptor here is \`${id}\` with ${from}@${version}: copy it to ${folder}, and import again`);
     }
-    for (const { descriptor, agent } of moves) if (agent.previous) await tidy(descriptor, context);
     return { file: path, platforms: bundle.platforms, agents, tarballs: bundle.tarballs.size };
   } finally {
     closeSync(file);

@@ -3,10 +3,11 @@ import type { Context } from "../../base/context.js";
 import { AgentError } from "../../base/errors.js";
 import { type Platform, platformName } from "../../base/platform.js";
 import { requestLaunch } from "../launch.js";
+import { tidy } from "../maintenance/tidy.js";
 import { examine, platformOf, prove, type TrialOptions, type TrialRequest } from "../pin/candidate.js";
 import { commitPins, entryAfter } from "../pin/commit.js";
 import { effectiveVersion } from "../versions/effective.js";
-import { isSame } from "../versions/history.js";
+import { forgetOneOff, isSame } from "../versions/history.js";
 import { type PinEntry, readPins, type Selection } from "../versions/pins.js";
 import type { ImportedAgent } from "./import.js";
 import type { Bundle } from "./open.js";
@@ -67,6 +68,11 @@ export async function adoptPins(moves: readonly Move[], caller: Context): Promis
   ];
   const changing = moves.filter(({ stored }) => stored);
   if (changing.length > 0) await commitPins(() => changing.map(entryOf), context);
+  for (const { descriptor, selection, agent } of changing) {
+    if (!descriptor || agent.previous === null) continue;
+    await forgetOneOff(descriptor, selection, context);
+    await tidy(descriptor, context);
+  }
 }
 
 function cannotProbe({ id, version }: ImportedAgent, covered: readonly string[], platform: Platform): AgentError {

@@ -56,7 +56,7 @@ export async function switchVersion(
   // To drop a pin that equals the shipped one changes no launch, so there is nothing to install.
   const idle = pinnedBy === "default" && isSame(before, target) && candidate.state !== "damaged";
   const operation = (): PinResult["operation"] => {
-    if (!isSame(before, target)) return lt(version, before.version) ? "rollback" : "update";
+    if (!isSame(before, target)) return lt(version, before.version, { loose: true }) ? "rollback" : "update";
     return idle || candidate.state === "intact" ? "up_to_date" : "repair";
   };
   let entry = entryAfter(descriptor, target, context);
@@ -90,19 +90,16 @@ export async function switchVersion(
 
   // So that another operator's pin does not prune it meanwhile, and a second try need not download it again.
   await remember(descriptor, "oneOffs", selection, context).catch(() => {});
-  try {
-    const { abilities, probed } = await prove(request, candidate, context);
-    const replaced = { selection: before, platform };
-    const former = isSame(before, target) ? undefined : await abilitiesInForce(request, replaced, probed, context);
-    context.signal?.throwIfAborted();
-    await commit();
-    await forgetOneOff(descriptor, selection, context).catch(() => {});
-    if (pinnedBy === "default") await remember(descriptor, "defaults", selection, context).catch(() => {});
-    if (!abilities) return result();
-    const { status, reportedVersion, escapedPin } = abilities;
-    const changes = former ? changesBetween(former, abilities) : null;
-    return result({ probe: probed ? "passed" : "passed_before", status, reportedVersion, escapedPin, changes });
-  } finally {
-    await tidy(descriptor, context);
-  }
+  const { abilities, probed } = await prove(request, candidate, context);
+  const replaced = { selection: before, platform };
+  const former = isSame(before, target) ? undefined : await abilitiesInForce(request, replaced, probed, context);
+  context.signal?.throwIfAborted();
+  await commit();
+  await forgetOneOff(descriptor, selection, context).catch(() => {});
+  if (pinnedBy === "default") await remember(descriptor, "defaults", selection, context).catch(() => {});
+  await tidy(descriptor, context);
+  if (!abilities) return result();
+  const { status, reportedVersion, escapedPin } = abilities;
+  const changes = former ? changesBetween(former, abilities) : null;
+  return result({ probe: probed ? "passed" : "passed_before", status, reportedVersion, escapedPin, changes });
 }

@@ -64,7 +64,7 @@ async function freshness(
     if (!released[0]) throw noRelease(published);
     return {
       ...agent,
-      status: gt(released[0].version, version) ? "outdated" : "current",
+      status: gt(released[0].version, version, { loose: true }) ? "outdated" : "current",
       latest: released[0].version,
       newestAllowed: released.find(({ allowed }) => allowed)?.version ?? null,
       deprecated: published.versions.find((one) => one.version === version)?.deprecated || null,

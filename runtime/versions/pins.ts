@@ -24,7 +24,7 @@ export interface PinEntry {
 /** By agent id. */
 export type Pins = ReadonlyMap<string, PinEntry>;
 
-const VERSION = /^\d{1,15}\.\d{1,15}\.\d{1,15}(-[\w.-]+)?$/;
+const VERSION = /^\d+\.\d+\.\d+(-[\w.-]+)?$/;
 
 let last: { bytes: Buffer; pins: Pins } | undefined;
 

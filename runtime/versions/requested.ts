@@ -19,7 +19,13 @@ export async function requestedVersion(descriptor: AgentDescriptor, text: string
   throw invalidVersion(descriptor, text, "is not one exact version, such as 1.2.3, or `latest`");
 }
 
-export function invalidVersion({ id }: AgentDescriptor, text: string, problem: string): AgentError {
+export function requireStable(descriptor: AgentDescriptor, version: string): void {
+  if (!version.includes("-")) return;
+  const problem = `is a prerelease, which cannot be pinned; \`${descriptor.id}@${version}\` runs it for one command`;
+  throw invalidVersion(descriptor, version, problem);
+}
+
+function invalidVersion({ id }: AgentDescriptor, text: string, problem: string): AgentError {
   return new AgentError({
     code: "INVALID_VERSION",
     message: `\`${redact(text.slice(0, 4096)).slice(0, LONGEST_SHOWN)}\` ${problem}`,

@@ -12,7 +12,7 @@ import {
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "../support/fixture.js";
-import { createRealMachine, withRealRegistry } from "../support/real-agent-machine.js";
+import { createRealMachine } from "../support/real-agent-machine.js";
 import { pinFile, release, withVersions } from "../versions/support.js";
 
 test("[G3] [G7] [F38] Claude goes to 0.101.0 and back with the registry unreachable, and launches with its binary truncated", async () => {
@@ -20,7 +20,7 @@ test("[G3] [G7] [F38] Claude goes to 0.101.0 and back with the registry unreacha
   await using machine = await createRealMachine("");
   const { kandev } = machine;
   const { version: shipped } = await machine.install("claude");
-  await withRealRegistry(machine).json("install", "claude@0.101.0");
+  await machine.install("claude@0.101.0");
 
   expect(await kandev.json("pin", "claude", "0.101.0")).toMatchObject({
     operation: "rollback",

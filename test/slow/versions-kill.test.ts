@@ -77,7 +77,10 @@ test("[G5] [F5] after SIGKILL at 50 seeded moments of install, pin, repair, prun
       expect(await library.verify(), moment).toMatchObject({ ok: true });
       expect(await library.pin("fake", "2.0.0", { probe: false }), moment).toMatchObject({ previous: "1.0.0" });
       await library.prune();
-      expect(stored(machine), moment).toEqual(["fake-acp@1.0.0", "fake-acp@2.0.0"]);
+      const left = readdirSync(join(machine.dir, "data/store/v1"), { recursive: true, encoding: "utf8" });
+      expect(left.filter((path) => path.endsWith("/tree")).sort(), moment).toEqual(
+        ["1.0.0", "2.0.0"].map((kept) => expect.stringContaining(`fake-acp@${kept}`)),
+      );
     }
   }
   expect([...outcomes]).toEqual(["1.0.0", "2.0.0"]);
