@@ -53,7 +53,7 @@ test("[G5] a full or read-only disk fails a pin, repair or import by name, and t
 }) => {
   const disk = join(machine.root, "disk");
   mkdirSync(disk);
-  await execa("mount", ["-t", "tmpfs", "-o", "size=2m", "tmpfs", disk]);
+  await execa("mount", ["-t", "tmpfs", "-o", "size=8m", "tmpfs", disk]);
   try {
     for (const folder of ["config", "data", "cache"]) {
       mkdirSync(join(disk, folder));
@@ -80,7 +80,7 @@ test("[G5] a full or read-only disk fails a pin, repair or import by name, and t
       expect(await kandev.json("probe", "fake")).toMatchObject({ status: "ok", version: "2.0.0" });
     };
 
-    expect(() => writeFileSync(join(disk, "filler"), Buffer.alloc(2 ** 22))).toThrow("ENOSPC");
+    expect(() => writeFileSync(join(disk, "filler"), Buffer.alloc(2 ** 24))).toThrow("ENOSPC");
     await allFail("DISK_FULL");
     rmSync(join(disk, "filler"));
     await execa("mount", ["-o", "remount,ro", disk]);
@@ -90,4 +90,18 @@ test("[G5] a full or read-only disk fails a pin, repair or import by name, and t
   } finally {
     await execa("umount", ["--lazy", disk]);
   }
+});
+
+test("[G2] a pin is probed in the executor that is asked for, and applies on the others", async ({
+  machine,
+  kandev,
+}) => {
+  await withVersions(machine, "2.0.0");
+  expect(await kandev.json("pin", "fake", "2.0.0", "--executor", "sandbox")).toMatchObject({ probe: "passed" });
+  for (const executor of ["local", "sandbox"]) {
+    expect(await kandev.json("probe", "fake", "--executor", executor)).toMatchObject({
+      agentInfo: { version: "2.0.0" },
+    });
+  }
+  expect(await kandev.json("pin", "fake", "2.0.0")).toMatchObject({ operation: "up_to_date", probe: "passed" });
 });
