@@ -23,7 +23,7 @@ export function looksIntact(tree: Tree, place: Place): boolean | Promise<boolean
   const times: number[] = [];
   for (const file of tree.watched ?? []) {
     const [path, kind, size] = file;
-    const stats = statIfPossible(join(tree.path, path));
+    const stats = statIfPossible(`${tree.path}/${path}`);
     if (stats?.size !== size || (kind === "executable" && !isExecutable(stats))) return false;
     times.push(stats.mtimeMs);
     if (stats.mtimeMs !== INSTALLED_TIME * 1000) touched.push(file);
