@@ -7,15 +7,13 @@ import { within } from "../../base/wait.js";
 import { splitLines } from "../acp/lines.js";
 import { formatLine, parseLine } from "../acp/messages.js";
 import type { PlannedLaunch } from "./plan-launch.js";
+import { launchPreload, primingPreload, SAVE_SIGN } from "./preloads.js";
 import { PRELOAD, PRIMING_PRELOAD } from "./primed-cache.js";
-import { primingPreload, SAVE_SIGN } from "./priming-preload.js";
 import { type Attempt, startAttempt } from "./start.js";
 
 const ANSWER_MS = 15_000;
 const SESSION_MS = 3000;
 const ABANDONED_MS = 60_000;
-
-const ENABLE = 'require("node:module").enableCompileCache(__dirname);\n';
 
 /**
  * Fills a tree's shared cache by one handshake in a throw-away home. If that fails, launches are only slower. The
@@ -42,7 +40,7 @@ export async function primeCache({ request, tree }: PlannedLaunch, folder: strin
       .finally(attempt.finish);
     if (!answered || attempt.planned.tree?.digest !== tree?.digest) throw new Error("The cache is incomplete");
     for (const name of [PRIMING_PRELOAD, SAVE_SIGN]) rmSync(join(folder, name));
-    writeAtomically(join(folder, PRELOAD), ENABLE);
+    writeAtomically(join(folder, PRELOAD), launchPreload);
     makeReadOnly(folder);
   } catch {
     discard(folder);

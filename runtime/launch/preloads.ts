@@ -1,6 +1,34 @@
 /** Once a file of this name lies beside the priming preload, the processes that loaded it save their code. */
 export const SAVE_SIGN = "save";
 
+/** Fewer imports resolve sooner than a table of them loads. */
+const MANY_IMPORTS = 100;
+/** After its start the adapter has Node's loader to itself. */
+const START_MS = 3000;
+
+/** An adapter and its helper each have a table. */
+const importsFile = 'join(__dirname, basename(process.argv[1] ?? "") + ".imports.json")';
+
+/** The preload of a launch. A tree never changes, so its imports lead where they led when it was primed. */
+export const launchPreload = `
+const { existsSync, readFileSync } = require("node:fs");
+const { enableCompileCache, registerHooks } = require("node:module");
+const { basename, join } = require("node:path");
+
+enableCompileCache(__dirname);
+const file = ${importsFile};
+if (existsSync(file)) {
+  const known = new Map(JSON.parse(readFileSync(file, "utf8")).map(([parent, imports]) => [parent, new Map(imports)]));
+  const hooks = registerHooks({
+    resolve(specifier, context, next) {
+      const found = known.get(context.parentURL)?.get(specifier);
+      return found && [...context.conditions].includes("import") ? { ...found, shortCircuit: true } : next(specifier, context);
+    },
+  });
+  setTimeout(() => hooks.deregister(), ${START_MS}).unref();
+}
+`;
+
 /**
  * The preload of a priming run. Node's compile cache saves a module straight after compiling it, when V8 has compiled
  * none of its functions, so every launch would compile those again. This leaves the cache off until the adapter has
@@ -10,8 +38,10 @@ export const SAVE_SIGN = "save";
 export const primingPreload = `
 const fs = require("node:fs");
 const Module = require("node:module");
-const { join } = require("node:path");
+const { basename, join } = require("node:path");
 const { enableCompileCache } = Module;
+const importsFile = ${importsFile};
+const resolved = new Map();
 const modules = new Map();
 const scripts = new Map();
 let saved = false;
@@ -20,6 +50,15 @@ let saved = false;
 Module.enableCompileCache = () => ({ status: Module.constants.compileCacheStatus.DISABLED });
 
 Module.registerHooks({
+  resolve(specifier, context, next) {
+    const found = next(specifier, context);
+    const { parentURL, conditions } = context;
+    if (parentURL && found.url.startsWith("file:") && [...conditions].includes("import")) {
+      if (!resolved.has(parentURL)) resolved.set(parentURL, new Map());
+      resolved.get(parentURL).set(specifier, { url: found.url, format: found.format });
+    }
+    return found;
+  },
   load(url, context, next) {
     if (context.importAttributes?.type === "again") return { ...modules.get(url), shortCircuit: true };
     const loaded = next(url, context);
@@ -43,6 +82,11 @@ function expectFailure(action) {
 function save() {
   if (saved) return;
   saved = true;
+  const table = [...resolved].map(([parent, imports]) => [parent, [...imports]]);
+  if (table.flatMap(([, imports]) => imports).length >= ${MANY_IMPORTS}) {
+    fs.writeFileSync(importsFile + process.pid, JSON.stringify(table));
+    fs.renameSync(importsFile + process.pid, importsFile);
+  }
   enableCompileCache(__dirname);
   // A new import attribute gets past the module map, and a missing export stops the import before anything runs.
   const imports = [...modules.keys()].map(
