@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { builtInAddons } from "../../agents/addons.js";
+import { loadAddons } from "../../agents/addons-lookup.js";
 import { loadCatalog } from "../../agents/lookup.js";
 import { type CallOptions, type Context, warn } from "../../base/context.js";
 import { platformName } from "../../base/platform.js";
@@ -61,7 +61,9 @@ export async function prune({ dryRun = false }: PruneOptions, context: Context):
 
 export function dropUnwanted(wanted: Wanted, dryRun: boolean, context: Context): Promise<StoreResult> {
   // An imported add-on waits for the home that it will be added to.
-  const addons = builtInAddons.flatMap((addon) => addonSpec(addon) ?? []).map(labelOf);
+  const addons = loadAddons(context)
+    .addons.flatMap((addon) => addonSpec(addon) ?? [])
+    .map(labelOf);
   const isKept = (record: Imported): boolean =>
     ownerState(record.importer) === "alive" || addons.includes(labelOf(record)) || wanted.release(record);
   const keepTarballs = readImports(context).flatMap((record) => {

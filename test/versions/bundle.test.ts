@@ -7,7 +7,7 @@ import { readContext } from "../../base/context.js";
 import { ensureTree } from "../../runtime/store/ensure.js";
 import { treeSpec } from "../../runtime/tree-spec.js";
 import { fakeAgentText } from "../support/fake-agent.js";
-import { expect, test } from "../support/fixture.js";
+import { expect, put, test } from "../support/fixture.js";
 import { createMachine, type Machine } from "../support/machine.js";
 import { type PackedFiles, packTar } from "../support/registry-tarball.js";
 import { addDownload, describeFake, pinFile, pinsOf, release, stored, withVersions } from "./support.js";
@@ -208,14 +208,31 @@ test("a bundle with any byte or field changed is refused with nothing changed, o
       if (error) {
         refused++;
         expect(["INVALID_BUNDLE", "INTEGRITY_MISMATCH", "STATE_TOO_NEW"], error.stack).toContain(error.code);
-        expect(isUntouched(there)).toBe(true);
+        expect(isUntouched(there), error.message).toBe(true);
         return;
       }
-      expect(await library.install("fake", { offline: true })).toMatchObject({ version: "1.0.0" });
+      const installed = await library.install("fake", { offline: true }).catch((thrown) => thrown);
+      // A lock that was given a new checksum is whole, and may still name a bin that its package lacks.
+      const sameBin = Buffer.from(bytes).includes('"bin":{"fake-acp":"agent.cjs"}');
+      expect(installed.version ?? installed.code).toMatch(sameBin ? "1.0.0" : /^(1\.0\.0|INSTALL_FAILED)$/);
       for (const path of ["data", "cache", "config/pins.json"])
         rmSync(join(there.dir, path), { recursive: true, force: true });
     },
   );
-  await fc.assert(property, { seed: 20270102, numRuns: 200 });
+  await fc.assert(property, { seed: 20270102, numRuns: 200, endOnFailure: true });
   expect(refused).toBeGreaterThan(100);
+});
+
+test("a bundle carries the add-ons of the agent's homes", async ({ machine }) => {
+  const addon = { id: "extra", agents: ["fake"], packages: [{ package: "extra-lib", version: "1.0.0" }] };
+  machine.registry.publish({ name: "extra-lib", version: "1.0.0" });
+  await using there = await offlineMachine();
+  for (const { dir } of [machine, there]) put(join(dir, "config/addons/extra.json"), addon);
+  await (await withVersions(machine)).addAddon("fake", "extra");
+  const library = await there.open();
+  await library.importBundle(await exported(machine, "fake"));
+  await library.install("fake", { offline: true });
+  await library.prune();
+  await library.addAddon("fake", "extra", { offline: true });
+  expect(stored(there)).toEqual(["extra-lib@1.0.0", "fake-acp@1.0.0"]);
 });
