@@ -6,11 +6,12 @@ import { verifyTree } from "../store/verify.js";
 
 /** After an early exit: hashes the whole tree, and rebuilds it if it is damaged. Says whether it was. */
 export async function healTree(tree: Tree, context: Context): Promise<boolean> {
-  const [first, ...more] = await verifyTree(tree, context);
+  const damage = await verifyTree(tree, context);
+  const [first, ...more] = damage;
   if (!first) return false;
   const others = more.length > 0 ? ` (and ${more.length} more)` : "";
   warn(context, `Repairing ${tree.spec.package}@${tree.spec.version}: ${first.file} is ${first.problem}${others}`);
-  await repairTree(tree.spec, context);
+  await repairTree(tree.spec, context, { tree, damage });
   await tidy(undefined, context);
   return true;
 }

@@ -43,6 +43,7 @@ async function mend(subject: Subject, context: Context): Promise<Repair> {
   }
   const report = await check(subject, context);
   if (report.damage.length === 0) return { ...report, action: "none" };
+  const wreck = subject.tree && { tree: subject.tree, damage: report.damage };
   announce(context, `Rebuilding ${labelOf(spec)}`);
-  return { ...report, path: (await repairTree(spec, context)).path, action: "rebuilt" };
+  return { ...report, path: (await repairTree(spec, context, wreck)).path, action: "rebuilt" };
 }

@@ -5,6 +5,7 @@ import { explainDiskError } from "../../base/errors.js";
 import { makeFolders } from "../../base/files.js";
 import { removeTree } from "../../base/remove.js";
 import { buildNpmTree } from "./build/npm-tree.js";
+import type { Wreck } from "./build/salvage.js";
 import { seal } from "./build/seal.js";
 import { findTree, looksIntact } from "./find.js";
 import { childrenOf, isAbandoned } from "./folders.js";
@@ -16,7 +17,12 @@ import type { Tree, TreeSpec } from "./tree.js";
 import { removeIfEmpty, takeTurn } from "./turn.js";
 
 /** Builds a tree and publishes it in place of `replaced`, unless another process does so first. */
-export async function installTree(spec: TreeSpec, replaced: Tree | undefined, context: Context): Promise<Tree> {
+export async function installTree(
+  spec: TreeSpec,
+  replaced: Tree | undefined,
+  context: Context,
+  wreck?: Wreck,
+): Promise<Tree> {
   const entry = entryFolder(spec, context);
   const onWait = (): void => announce(context, `Waiting for another install of ${labelOf(spec)}`);
   try {
@@ -27,7 +33,7 @@ export async function installTree(spec: TreeSpec, replaced: Tree | undefined, co
       const unreadable = !rival && existsSync(receiptPath(entry));
       if (unreadable) warn(context, `The receipt of ${labelOf(spec)} is damaged; rebuilding it`);
       sweep(entry, context);
-      return await buildAndPublish(spec, entry, Boolean(replaced) || unreadable, context);
+      return await buildAndPublish(spec, entry, Boolean(replaced) || unreadable, context, wreck);
     } finally {
       release();
       removeIfEmpty(entry);
@@ -38,12 +44,18 @@ export async function installTree(spec: TreeSpec, replaced: Tree | undefined, co
   }
 }
 
-async function buildAndPublish(spec: TreeSpec, entry: string, repair: boolean, context: Context): Promise<Tree> {
+async function buildAndPublish(
+  spec: TreeSpec,
+  entry: string,
+  repair: boolean,
+  context: Context,
+  wreck?: Wreck,
+): Promise<Tree> {
   const build = join(entry, ownedName());
   try {
     makeFolders(treePath(build));
     const built = await withNetwork(context, async (network) => {
-      if (spec.source === "npm") return buildNpmTree(spec, build, repair, network);
+      if (spec.source === "npm") return buildNpmTree(spec, build, repair, network, wreck);
       const { buildArchiveTree } = await import("./build/archive-tree.js");
       return buildArchiveTree(spec, build, network);
     });

@@ -15,9 +15,9 @@ const listingFile: StateKind<TreeFile[]> = {
 export async function verifyTree(tree: Tree, context: Pick<Context, "signal" | "os">): Promise<Damage[]> {
   const found = await scanTree(tree.path, context.signal);
   if (digestOf(found) === tree.digest) return [];
-  const listed = unlessCorrupt(() => readState(listingPath(buildOf(tree.path)), listingFile));
+  const listed = listedFiles(tree);
   // Without a sound list, all that is known is that something differs.
-  if (!listed || digestOf(listed) !== tree.digest) return [{ file: ".", problem: "altered" }];
+  if (!listed) return [{ file: ".", problem: "altered" }];
 
   const expected = new Map(listed.map((file) => [file[0], file]));
   const damage = found.flatMap((file): Damage[] => {
@@ -27,6 +27,12 @@ export async function verifyTree(tree: Tree, context: Pick<Context, "signal" | "
   });
   for (const file of expected.keys()) damage.push({ file, problem: "missing" });
   return damage.sort((left, right) => (left.file < right.file ? -1 : 1));
+}
+
+/** The files as they were installed, if the list itself is sound. */
+export function listedFiles(tree: Tree): TreeFile[] | undefined {
+  const listed = unlessCorrupt(() => readState(listingPath(buildOf(tree.path)), listingFile));
+  return listed && digestOf(listed) === tree.digest ? listed : undefined;
 }
 
 function compare(expected: TreeFile | undefined, [, kind, , content]: TreeFile, os: string): Damage["problem"] | false {

@@ -1,9 +1,10 @@
-import { appendFileSync, chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readContext } from "../../base/context.js";
 import { hostPlatform } from "../../base/platform.js";
 import { NODE_PACKAGE } from "../../runtime/node/downloaded.js";
 import { ensureTree } from "../../runtime/store/ensure.js";
+import { digestTree } from "../../runtime/store/scan.js";
 import { treeSpec } from "../../runtime/tree-spec.js";
 import { expect, put, test } from "../support/fixture.js";
 import { snapshot } from "../support/observe.js";
@@ -166,4 +167,29 @@ test("a host program's own descriptors keep their trees beside each other, and t
   expect(stored(machine)).toHaveLength(3);
   await library.prune();
   expect(stored(machine)).toEqual(["fake-acp@2.0.0", "fake-acp@3.0.0"]);
+});
+
+test("[G7] a repair unpacks only the damaged package, and gives the same tree as an install", async ({
+  machine,
+  registry,
+}) => {
+  for (const version of ["1.0.0", "2.0.0"])
+    registry.publish({ name: "inner", version, manifest: { bin: { inner: "cli.js" } }, files: { "cli.js": "" } });
+  registry.publish({ name: "outer", version: "1.0.0", manifest: { dependencies: { inner: "2.0.0" } } });
+  await machine.addAgent({ package: { manifest: { dependencies: { inner: "1.0.0", outer: "1.0.0" } } } });
+  const library = await machine.open();
+  let { path } = await library.install("fake");
+  const digest = await digestTree(path);
+  for (const [damaged, intact] of [
+    ["outer/node_modules/inner", "outer"],
+    ["outer", "outer/node_modules/inner"],
+  ]) {
+    const inode = () => statSync(join(path, "node_modules", intact!, "package.json")).ino;
+    const before = inode();
+    appendFileSync(join(path, "node_modules", damaged!, "package.json"), " ");
+    put(fileIn(path, "added.js"), "x");
+    path = (await library.repair("fake", { offline: true })).trees[0]!.path!;
+    expect([await digestTree(path), inode()]).toEqual([digest, before]);
+    expect(await library.verify()).toMatchObject({ ok: true });
+  }
 });

@@ -11,6 +11,7 @@ import { inParallel } from "./in-parallel.js";
 import { packageLayout, unpackPackage } from "./package.js";
 import { findPrograms } from "./programs.js";
 import { trackProgress } from "./progress.js";
+import { salvage, type Wreck } from "./salvage.js";
 import type { Built } from "./seal.js";
 import { Writer } from "./writer.js";
 
@@ -19,6 +20,7 @@ export async function buildNpmTree(
   build: string,
   repair: boolean,
   network: Network,
+  wreck?: Wreck,
 ): Promise<Built> {
   const { context } = network;
   const { lock, packages } = await planInstall(spec, repair, network);
@@ -26,9 +28,11 @@ export async function buildNpmTree(
   writeNotes(build, { tarballs });
 
   const writer = new Writer(treePath(build), labelOf(spec));
-  await unpackAll(packages, writer, network);
-  linkBins(packages, writer, spec.platform.os, context.os);
   const scripted = packages.filter(({ name }) => spec.scripts?.includes(name));
+  // A script may have changed any package, and must find them all as they were published.
+  const missing = wreck && scripted.length === 0 ? salvage(wreck, packages, writer) : packages;
+  await unpackAll(missing, packages, writer, network);
+  linkBins(packages, writer, spec.platform.os, context.os);
   let node = lockedNodeRange(lock);
   if (scripted.length > 0) {
     const { runScripts } = await import("./scripts.js");
@@ -39,10 +43,15 @@ export async function buildNpmTree(
   return { writer, programs, tarballs, node, freeze: () => writeLock(spec, lock, context) };
 }
 
-async function unpackAll(packages: readonly Wanted[], tree: Writer, network: Network): Promise<void> {
-  const progress = trackProgress(tree.what, packages.length, network.context);
+async function unpackAll(
+  missing: readonly Wanted[],
+  packages: readonly Wanted[],
+  tree: Writer,
+  network: Network,
+): Promise<void> {
+  const progress = trackProgress(tree.what, missing.length, network.context);
   const inner = packages.map(({ location }) => `${location}/`).filter((folder) => folder.includes("/node_modules/"));
-  await inParallel(largestFirst(packages), network, async (copies, shared) => {
+  await inParallel(largestFirst(missing), network, async (copies, shared) => {
     for (const wanted of copies) {
       const writer = new Writer(tree.root, `${wanted.name}@${wanted.version}`);
       const nested = inner.filter((folder) => folder.startsWith(`${wanted.location}/node_modules/`));
