@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { listenIn } from "../support/listen-in.js";
 import { type MockModel, shellRequest, startMockModel } from "../support/mock-model.js";
 import { put } from "../support/program.js";
 import { useMockModel } from "../support/real-agents.js";
 import { type AddonRig, createAddonRig, executors, on } from "./addons-rig.js";
-import { listenIn } from "./executors/real-turn.js";
 
 let rig: AddonRig;
 let model: MockModel;

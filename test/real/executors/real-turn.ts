@@ -1,25 +1,14 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import type { Server } from "node:net";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Engine } from "../../engines/engine.js";
+import { listenIn } from "../../support/listen-in.js";
 import { shellRequest, startMockModel } from "../../support/mock-model.js";
 import { shareStore, withRealRegistry } from "../../support/real-agent-machine.js";
 import { mockKey, useMockModel } from "../../support/real-agents.js";
 import { createRig } from "./rig.js";
 
 const AGENT = "gemini";
-
-/** A socket stays in the network where it was made, so this process can serve on one that was made in the engine's. */
-export async function listenIn({ enter: [command, ...args], address }: Engine["network"]) {
-  const script = `const socket = require("node:net").createServer().listen(0, process.argv[1], () => {
-    process.send("ready", socket, () => process.exit());
-  });`;
-  const child = spawn(command!, [...args, process.execPath, "-e", script, address], { stdio: [0, 1, 2, "ipc"] });
-  return (await once(child, "message"))[1] as Server;
-}
 
 export function realTurn(engine: Engine) {
   test(`a real adapter runs a tool and finishes a turn on ${engine.title}`, async () => {
