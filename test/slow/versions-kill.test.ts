@@ -1,18 +1,20 @@
 import { randomBytes } from "node:crypto";
-import { appendFileSync, existsSync, readdirSync, rmSync, utimesSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
+import { removeTree } from "../../base/remove.js";
 import { expect, put, test } from "../support/fixture.js";
 import { fileIn, pinsOf, release, stored } from "../versions/support.js";
 
 const VERSIONS = ["1.0.0", "2.0.0", "3.0.0", "4.0.0"];
 const KILLS_EACH = 10;
+const AS_IT_IS = { recursive: true, preserveTimestamps: true, verbatimSymlinks: true };
 
 /** Counts the calls that change the disk, and sends SIGKILL before the one that KILL_AT names. A clock would mostly hit start-up. */
 const KILLER = `
   const fs = require("node:fs");
   let changes = 0;
-  for (const name of ["mkdirSync", "writeFileSync", "renameSync", "rmSync", "rmdirSync", "symlinkSync", "fsyncSync", "unlinkSync"]) {
+  for (const name of ["mkdirSync", "writeFileSync", "renameSync", "rmSync", "rmdirSync", "symlinkSync", "fsyncSync", "unlinkSync", "linkSync"]) {
     const real = fs[name];
     fs[name] = (...args) => {
       if (++changes === Number(process.env.KILL_AT)) process.kill(process.pid, "SIGKILL");
@@ -36,9 +38,9 @@ test("[G5] [F5] after SIGKILL at 50 seeded moments of install, pin, repair, prun
   const NODE_OPTIONS = `--require ${put(join(machine.root, "killer.cjs"), KILLER)}`;
   const launched = async (offline: boolean) => (await library.probe("fake", { offline })).version;
 
-  const install = (version: string) => library.install(`fake@${version}`);
+  const install = (version: string) => kandev.json("install", `fake@${version}`);
   const pinBoth = async () => {
-    for (const version of ["3.0.0", "1.0.0"]) await library.pin("fake", version, { probe: false });
+    for (const version of ["3.0.0", "1.0.0"]) await kandev.json("pin", "fake", version, "--no-probe");
   };
   // Each starts at 1.0.0, and leaves that or `after` in force.
   const scenes = [
@@ -57,11 +59,13 @@ test("[G5] [F5] after SIGKILL at 50 seeded moments of install, pin, repair, prun
   const fractions = fc.sample(fc.nat(999), { seed: 20270102, numRuns: scenes.length * KILLS_EACH, unbiased: true });
   const outcomes = new Set<string>();
   for (const { args, prepare, after } of scenes) {
-    const runUntil = async (change: number) => {
-      for (const path of ["data", "cache", "config/pins.json"])
-        rmSync(join(machine.dir, path), { recursive: true, force: true });
-      await prepare();
-      disown(join(machine.dir, "data/store/v1"));
+    for (const path of ["data", "cache", "config/pins.json"]) removeTree(join(machine.dir, path));
+    await prepare();
+    const prepared = join(machine.root, args[0]!);
+    cpSync(machine.dir, prepared, AS_IT_IS);
+    const runUntil = (change: number) => {
+      removeTree(machine.dir);
+      cpSync(prepared, machine.dir, AS_IT_IS);
       return kandev.with({ env: { NODE_OPTIONS, KILL_AT: String(change) } })(...args);
     };
     const whole = await runUntil(0);
@@ -85,13 +89,6 @@ test("[G5] [F5] after SIGKILL at 50 seeded moments of install, pin, repair, prun
   }
   expect([...outcomes]).toEqual(["1.0.0", "2.0.0"]);
 });
-
-/** Pruning spares what a live process, such as this one, has just built. */
-function disown(store: string) {
-  for (const file of existsSync(store) ? readdirSync(store, { recursive: true, encoding: "utf8" }) : []) {
-    if (file.endsWith("files.json")) utimesSync(join(store, file), 0, 0);
-  }
-}
 
 test("[G5] [F23] sixteen cold launches at once all succeed, and download each tarball once", async ({
   machine,
