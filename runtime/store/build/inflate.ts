@@ -16,7 +16,7 @@ export interface Inflater {
 /** zlib works on the thread pool, so it inflates the next piece while `consume` has this one. Neither call rejects. */
 export function startInflater(
   firstBytes: number,
-  consume: (bytes: Buffer) => Promise<void>,
+  consume: (bytes: Buffer) => void,
   fail: (error: unknown) => void,
 ): Inflater {
   const chunkSize = Math.min(BLOCK_BYTES, Math.max(65_536, firstBytes * 8));
@@ -30,8 +30,8 @@ export function startInflater(
   gunzip.on("data", (bytes: Buffer) => {
     // zlib takes up the next piece only once this listener has returned.
     gunzip.pause();
-    consumed = consumed.then(async () => {
-      await consume(bytes);
+    consumed = consumed.then(() => {
+      consume(bytes);
       // zlib fills one buffer after another, and the consumer may hold on to the end of a piece until the next.
       if (previous !== bytes.buffer) release(previous);
       previous = bytes.buffer;

@@ -1,4 +1,3 @@
-import { setImmediate as breathe } from "node:timers/promises";
 import { Parser } from "tar/parse";
 import type { ReadEntry } from "tar/read-entry";
 import { AgentError, hasCode, messageOf } from "../../../base/errors.js";
@@ -7,9 +6,6 @@ import { type Inflater, startInflater } from "./inflate.js";
 import type { Writer } from "./writer.js";
 
 const REGULAR = new Set(["File", "OldFile", "ContiguousFile"]);
-const SLICE_BYTES = 256 * 1024;
-
-let queue = Promise.resolve();
 
 export interface Link {
   readonly path: string;
@@ -71,12 +67,8 @@ export class Untar {
     this.#fail("stopped");
   }
 
-  async #parse(bytes: Buffer): Promise<void> {
-    for (let start = 0; start < bytes.length && !this.#failure; start += SLICE_BYTES) {
-      const before = this.writer.files.size;
-      this.#attempt(() => this.#parser.write(bytes.subarray(start, start + SLICE_BYTES)));
-      if (this.writer.files.size > before + 2) await giveWay();
-    }
+  #parse(bytes: Buffer): void {
+    this.#attempt(() => this.#parser.write(bytes));
   }
 
   #attempt(step: () => void): void {
@@ -92,15 +84,6 @@ export class Untar {
     this.#inflater?.destroy();
     this.writer.abandon();
   }
-}
-
-/**
- * Archives of many small files take one slice each turn of the event loop, between them all. Otherwise they starve
- * the inflater of a large binary, which needs the loop between its pieces and decides when the install ends.
- */
-function giveWay(): Promise<void> {
-  queue = queue.then(() => breathe());
-  return queue;
 }
 
 /** Faults of the disk pass as they are; all others are the archive's. */
