@@ -67,7 +67,8 @@ export const CodexACP: AgentDescriptor = {
         "forced_login_method",
         "forced_chatgpt_workspace_id",
       ],
-      defaults: { check_for_update_on_startup: false },
+      // Its terminal UI would start a server from a copy of itself in the home, which updates itself.
+      defaults: { check_for_update_on_startup: false, "features.daemon_auto_start": false },
     },
   ],
   rules: [".codex/rules"],

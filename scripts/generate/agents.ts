@@ -43,6 +43,8 @@ Other variables reach an agent only if they choose its provider, model or rules 
 | OpenCode, Kilocode | With no model in their settings and no credential that reaches them, they may use their vendor's free hosted model |
 | OpenCode, Pi | They have no asking mode, and a resumed session runs its tools in the folder where it began |
 | Pi | Extensions, and so any rules that they enforce, come along only with \`home sync\` |
+| Gemini, Qwen, Pi | Your own list of trusted folders, if you have one, replaces the home's at every launch |
+| Goose, Hermes, omp, Amp | Your own settings file, if you have one, replaces the home's at every launch |
 | Grok | On Windows the package unpacks its binary into each home and keeps running that copy; use a new home after \`pin\` |
 | MiniMax | Installing downloads or compiles \`better-sqlite3\`. A login is tied to its folder, so log in inside each home |
 | Kiro, Trae, omp | Their logins are in a database or keyring, so \`list\` cannot see them |

@@ -125,3 +125,10 @@ test("[G12] Codex signs in with a plain OPENAI_API_KEY, and does not save it", a
   const saved = snapshot(join(machine.dir, "homes")).filter(({ content }) => content.includes(mockKey));
   expect(saved.map(({ name }) => name)).toEqual([]);
 });
+
+test("[F19] Codex's terminal UI starts no server that updates itself", async () => {
+  await using machine = await createRealMachine(store);
+  await machine.install("codex-acp");
+  const { stdout } = await machine.kandev("tui", "codex", "--", "features", "list");
+  expect(stdout).toMatch(/^daemon_auto_start .* false$/m);
+});
