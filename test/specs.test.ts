@@ -13,7 +13,7 @@ for (const file of readdirSync("test", { recursive: true, encoding: "utf8" }).fi
 }
 
 const requirements = [
-  ...readFileSync("specs/requirements.md", "utf8").matchAll(/^\| ([GF]\d+|REQ\S+) \|.*\|(.*)\|$/gm),
+  ...readFileSync("specs/requirements.md", "utf8").matchAll(/^\| ([GF]\d+|REQ\S+) +\|.*\|(.*)\|$/gm),
 ].map(([, id, paths]) => ({ id: id!, paths: [...paths!.matchAll(/`test\/([^`]+)`/g)].map(([, path]) => path!) }));
 
 test("the requirements and the tests' titles have the same ids", () => {

@@ -56,6 +56,9 @@ export function describePin(result: PinResult): string {
   };
   return `${paint(dryRun ? "bold" : "green", headline)}\n\n${fields({
     Package: `${result.package}@${version} (${pinnedBy === "operator" ? "pinned" : "shipped"})`,
+    Dependencies: result.dependencies
+      ?.map(({ name, from, to }) => `${name} ${from ?? "none"} → ${to ?? "none"}`)
+      .join(", "),
     Probe: !dryRun && (probe === "skipped" ? probe : passed),
     Models: difference("models"),
     Modes: difference("modes"),

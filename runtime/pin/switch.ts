@@ -9,6 +9,7 @@ import type { PinEntry } from "../versions/pins.js";
 import { abilitiesInForce, examine, platformOf, prove, type TrialOptions, type TrialRequest } from "./candidate.js";
 import { type Changes, changesBetween } from "./changes.js";
 import { commitPins, entryAfter, selectionOf } from "./commit.js";
+import { type DependencyChange, dependencyChanges } from "./dependencies.js";
 
 export interface PinOptions extends TrialOptions {
   /** Says what would happen, and installs, starts and changes nothing. */
@@ -33,6 +34,8 @@ export interface PinResult {
   readonly escapedPin: boolean;
   /** Against the version that was in force; `null` unless both have been probed. */
   readonly changes: Changes | null;
+  /** The adapter's own dependencies that differ, among them the agent's core; `null` unless both are locked. */
+  readonly dependencies: readonly DependencyChange[] | null;
   /** The publisher's message. Only `pin` asks the registry for it. */
   readonly deprecated: string | null;
 }
@@ -73,6 +76,11 @@ export async function switchVersion(
     reportedVersion: null,
     escapedPin: false,
     changes: null,
+    dependencies: dependencyChanges(
+      specOf(descriptor, before, platform),
+      specOf(descriptor, target, platform),
+      context,
+    ),
     deprecated,
     ...more,
   });

@@ -1,23 +1,15 @@
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { createServer } from "node:http";
-import type { Server } from "node:net";
-
-const listener = `
-  const socket = require("node:net").createServer().listen(0, process.argv[1], () => {
-    process.send("ready", socket, () => socket.close(() => process.disconnect()));
-  });
-`;
+import { listenIn } from "../support/listen-in.js";
 
 export const registryUrl = () =>
   execFileSync("npm", ["config", "get", "registry"], { encoding: "utf8" }).trim().replace(/\/?$/, "/");
 
 /** Serves the npm registry's packages inside a private network, where the peers install and run real agents. */
 export async function startMirror(enter: readonly string[], address = "127.0.0.1") {
-  const [command, ...args] = [...enter, process.execPath, "-e", listener, address];
-  const [, socket] = await once(spawn(command!, args, { stdio: ["ignore", "inherit", "inherit", "ipc"] }), "message");
+  const socket = await listenIn({ enter: [...enter], address });
   const upstream = registryUrl();
-  const url = `http://${address}:${((socket as Server).address() as { port: number }).port}/`;
+  const url = `http://${address}:${(socket.address() as { port: number }).port}/`;
   const answers = new Map<string, Promise<{ status: number; type: string; body: Buffer }>>();
 
   const fetchOnce = async (path: string, accept: string) => {

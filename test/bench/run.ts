@@ -38,5 +38,6 @@ function publish(tables: Record<string, Table>) {
   };
   writeFileSync(RESULTS, `${JSON.stringify(results)}\n`);
   writeFileSync("docs/performance.md", fillPage(readFileSync("docs/performance.md", "utf8"), results));
+  execFileSync("node_modules/.bin/biome", ["format", "--write", "docs/performance.md"]);
   if (results.tables.initialize && results.tables.install) writeFileSync("docs/benchmark.svg", chart(results));
 }

@@ -298,3 +298,13 @@ test("a download and a native CLI say where their version comes from", async ({ 
       await expect(call()).rejects.toMatchObject({ code: "UNSUPPORTED", message: expect.stringContaining(said) });
   }
 });
+
+test("[F8] a pin names the agent's core that comes with it", async ({ machine, registry }) => {
+  for (const version of ["1.0.0", "1.5.0"]) registry.publish({ name: "core", version });
+  await machine.addAgent({ package: { manifest: { dependencies: { core: "1.0.0" } } } });
+  await release(machine, "2.0.0", { manifest: { dependencies: { core: "1.5.0" } } });
+  const library = await machine.open();
+  await library.install("fake");
+  const { dependencies } = await library.pin("fake", "2.0.0", { probe: false });
+  expect(dependencies).toEqual([{ name: "core", from: "1.0.0", to: "1.5.0" }]);
+});

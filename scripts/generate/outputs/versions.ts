@@ -50,6 +50,7 @@ export const pin = exactly<api.PinResult>()(
     changes: z
       .object({ models: difference.nullable(), modes: difference.nullable(), capabilities: difference })
       .nullable(),
+    dependencies: z.array(z.object({ name: text, from: textOrNull, to: textOrNull })).nullable(),
     deprecated: textOrNull,
   }),
 );
