@@ -115,7 +115,7 @@ describe("[G1] the shipped locks", () => {
       ];
       const families = names.map((name) => name.replace(/-?(musl|gnu|baseline)/g, ""));
       expect(families).toEqual([...new Set(families)]);
-      expect(names.filter((name) => !name.replace("windows", "win32").includes(platform.os))).toEqual([]);
+      expect(names.filter((name) => !name.replace(/-win(dows)?-/, "-win32-").includes(platform.os))).toEqual([]);
     }
   });
 

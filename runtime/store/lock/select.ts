@@ -36,7 +36,7 @@ export function selectPackages(lock: Lock, { platform, baselineSuffix }: Target)
   for (const location of reached) {
     const entry = at(location);
     if (!fits(entry, platform)) throw noBuild(entry, platform);
-    packages.push({ ...entry, location, variant: !required.has(location) && Boolean(entry.os ?? entry.cpu) });
+    packages.push({ ...entry, location, variant: !required.has(location) && (entry.os ?? entry.cpu)?.length === 1 });
     const optional = (entry.optional ?? []).filter((child) =>
       [...closure([child], lock)].every((one) => fits(at(one), platform)),
     );
