@@ -37,7 +37,16 @@ export async function requestLaunch<Options extends LaunchOptions>(
 }
 
 export async function supervise(request: LaunchRequest, context: Context): Promise<Supervisor> {
-  return new Supervisor(await startAttempt(request, context), context);
+  const attempt = await startAttempt(request, context);
+  const supervisor = new Supervisor(attempt, context);
+  try {
+    await attempt.ready;
+  } catch (error) {
+    supervisor.stop();
+    await supervisor.exited;
+    throw error;
+  }
+  return supervisor;
 }
 
 export async function launch(agent: AgentReference, options: LaunchOptions, caller: Context): Promise<LaunchedAgent> {

@@ -6,8 +6,9 @@ import type { Context } from "../../base/context.js";
 import { readUserFile } from "../../base/user-json.js";
 import type { TempFile } from "./seed.js";
 
-export const GIT_CONFIG = "git/config";
-const GIT_IGNORE = "git/ignore";
+// In no folder, since they may be written beside a running agent, which could make that folder a link.
+export const GIT_CONFIG = ".gitconfig";
+const GIT_IGNORE = ".gitignore-global";
 const KEYS = "^(user\\.name|user\\.email|core\\.excludesfile)$";
 
 export interface GitSettings {

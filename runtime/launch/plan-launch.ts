@@ -7,6 +7,7 @@ import { cannotEnforce } from "../executors/refusals.js";
 import { certificates, homeVariables, inheritedVariables } from "../home/environment.js";
 import { inspectWithExtras } from "../home/extras.js";
 import { GIT_CONFIG, gitFiles, readGitSettings } from "../home/git.js";
+import type { TempFile } from "../home/seed.js";
 import type { Tree } from "../store/tree.js";
 import { type Account, nobodysAccount, userAccount } from "./account.js";
 import { buildCommand } from "./command.js";
@@ -23,6 +24,8 @@ export interface PlannedLaunch {
   readonly trees: readonly Tree[];
   readonly account: Account;
   readonly plan: LaunchPlan;
+  /** Temp files to write while the agent starts, before it is sent anything. */
+  lateFiles(): Promise<readonly TempFile[]>;
   /** A shared cache that is still to be primed. */
   readonly unprimed?: string;
 }
@@ -56,8 +59,14 @@ export async function planLaunch(request: LaunchRequest, context: Context): Prom
         );
 
   const hasOwnGit = workspace !== undefined && place.home.kind !== "host";
+  const readGit = async (): Promise<TempFile[]> =>
+    hasOwnGit
+      ? gitFiles(await readGitSettings(target.kind === "remote" ? context.cwd : workspace, context), place.inTemp)
+      : [];
+  // Asking git is the slowest step of a warm launch, and no tool runs before the client's first message.
+  const gitCanWait = target.kind !== "remote" && !options.terminal;
   const [git, { tree, node }, extras] = await Promise.all([
-    hasOwnGit ? readGitSettings(target.kind === "remote" ? context.cwd : workspace, context) : undefined,
+    gitCanWait ? [] : readGit(),
     resolvePrograms(request, target, context, nodeRanges),
     bringExtras(place),
   ]);
@@ -90,10 +99,10 @@ export async function planLaunch(request: LaunchRequest, context: Context): Prom
     ...cache.env,
     ...command.env,
     ...homeVariables(target.platform.os, place.seenHome, place.seenTemp),
-    ...(git && { GIT_CONFIG_GLOBAL: place.inTemp(GIT_CONFIG) }),
+    ...(hasOwnGit && { GIT_CONFIG_GLOBAL: place.inTemp(GIT_CONFIG) }),
     ...account.asked,
   };
-  const temp = [...command.files, ...cache.files, ...trust.files, ...(git ? gitFiles(git, place.inTemp) : [])];
+  const temp = [...command.files, ...cache.files, ...trust.files, ...git];
   const seed = { files: [...extras.files, ...account.files], values: [...extras.values, ...account.values], temp };
   const plan: LaunchPlan = {
     id,
@@ -120,6 +129,7 @@ export async function planLaunch(request: LaunchRequest, context: Context): Prom
     trees: [...(tree ? [tree] : []), ...extras.trees],
     account: { ...account, secrets: [...account.secrets, ...extras.secrets] },
     plan,
+    lateFiles: gitCanWait ? readGit : async () => [],
     unprimed: entry === "acp" ? cache.unprimed : undefined,
   };
 }

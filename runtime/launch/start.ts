@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Context } from "../../base/context.js";
 import { AgentError, hasCode } from "../../base/errors.js";
 import type { AgentProcess } from "../executors/executor.js";
-import { prepareHome, releaseHome } from "../home/prepare.js";
+import { prepareHome, releaseHome, writeTempFiles } from "../home/prepare.js";
 import { thisLauncher } from "../running/launcher.js";
 import { noteLeader, type RunRecord, removeRun, writeRun } from "../running/records.js";
 import { type PlannedLaunch, planLaunch } from "./plan-launch.js";
@@ -12,6 +12,8 @@ import type { LaunchRequest } from "./resolve.js";
 export interface Attempt {
   readonly planned: PlannedLaunch;
   readonly process: AgentProcess;
+  /** The agent may be sent work. Its pipes must be read before this, or a quick exit would lose its output. */
+  readonly ready: Promise<void>;
   /** Stops the process, then removes its temp folder and its record. */
   finish(): Promise<void>;
 }
@@ -47,10 +49,7 @@ async function start(planned: PlannedLaunch, context: Context): Promise<Attempt>
   const { plan, executor, target, tree, trees } = planned;
   const { id, agent, cwd, home } = plan;
   const remote = target.kind === "remote";
-  const release = (): void => {
-    if (!remote) releaseHome(home);
-    removeRun(id, context);
-  };
+
   context.signal?.throwIfAborted();
   const record: RunRecord = {
     id,
@@ -67,15 +66,26 @@ async function start(planned: PlannedLaunch, context: Context): Promise<Attempt>
   };
   // The record comes first, so that the next command can clean up wherever we are killed.
   writeRun(record, context);
+  let process: AgentProcess | undefined;
+  const finish = async (): Promise<void> => {
+    try {
+      await process?.stop();
+    } finally {
+      if (!remote) releaseHome(home);
+      removeRun(id, context);
+    }
+  };
   try {
     for (const { path } of trees) if (!existsSync(path)) throw pruned(path);
     if (!remote) await prepareHome(home);
     context.onProgress?.({ type: "started", id, terminal: plan.terminal });
-    const process = await executor.start(plan, context);
+    process = await executor.start(plan, context);
     noteLeader(record, process.pid, context);
-    return { planned, process, finish: () => process.stop().finally(release) };
+    const ready = planned.lateFiles().then((files) => writeTempFiles(home.temp, files));
+    const settled = ready.catch(() => {});
+    return { planned, process, ready, finish: () => settled.then(finish) };
   } catch (error) {
-    release();
+    await finish();
     throw error;
   }
 }
