@@ -18,8 +18,11 @@ export function withholdClientTools(request: Message): boolean {
   return changed;
 }
 
-export function usesClientTools({ method }: Message): boolean {
-  return typeof method === "string" && /^_?(fs|terminal)\//i.test(method);
+/** Go's JSON parser ignores the case of keys, so a client may take `Method` for `method`. */
+export function usesClientTools(message: Message): boolean {
+  return Object.entries(message).some(
+    ([key, value]) => key.toLowerCase() === "method" && typeof value === "string" && /^_?(fs|terminal)\//i.test(value),
+  );
 }
 
 export function refusalOf({ id, method }: Message): Message {

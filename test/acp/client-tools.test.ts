@@ -28,6 +28,13 @@ describe("[G15] the client's tools, off `local`", () => {
     expect(client.lines.filter((line) => line.includes('"method"'))).toEqual([]);
   });
 
+  test("a second `method` in other letters, which Go's parser would take, does not get past", async ({ machine }) => {
+    await using client = await launchConfined(machine);
+
+    await client.act("print", { stdout: '{"jsonrpc":"2.0","id":"a","method":"x","Method":"fs/read_text_file"}\n' });
+    expect(client.lines.filter((line) => line.includes("fs/read_text_file"))).toEqual([]);
+  });
+
   test("`clientTools` lets them through", async ({ machine }) => {
     await using client = await launchConfined(machine, true);
 
