@@ -10,11 +10,16 @@ const TAIL_CHARACTERS = 2000;
 /** The agent's stderr and stray output, with secrets masked. Nobody has to read it: what is not read is dropped. */
 export class Diagnostics {
   readonly stream = new PassThrough();
-  readonly #secrets: readonly string[];
+  readonly #secrets: string[];
   #tail = "";
 
   constructor(secrets: readonly string[]) {
-    this.#secrets = secrets;
+    this.#secrets = [...secrets];
+  }
+
+  /** For secrets that reach the agent in a message. */
+  mask(secrets: readonly string[]): void {
+    this.#secrets.push(...secrets);
   }
 
   follow(stderr: Readable): void {

@@ -2,6 +2,7 @@ import type { McpServer } from "@agentclientprotocol/sdk";
 import * as z from "zod";
 import { args, text, webAddress } from "../../agents/schema/fields.js";
 import { valueAt } from "../../base/key-path.js";
+import { hasSecretName } from "../../base/redact.js";
 import { readValidJson, validate } from "../../base/validate.js";
 
 const pair = z.object({ name: text, value: z.string() });
@@ -43,4 +44,15 @@ export function readMcpConfig(path: string): McpServer[] {
     .map(({ name, type, command = "", args, env, url, headers }) =>
       url ? { type: type === "sse" ? "sse" : "http", name, url, headers } : { name, command, args, env },
     );
+}
+
+/** Named values of a server that look secret by their name, whole and without a scheme such as `Token`. */
+export function secretsOf(server: McpServer): string[] {
+  const query = "url" in server && URL.canParse(server.url) ? [...new URL(server.url).searchParams] : [];
+  const values = [
+    ...(("env" in server && server.env) || []),
+    ...(("headers" in server && server.headers) || []),
+    ...query.map(([name, value]) => ({ name, value })),
+  ];
+  return values.filter(({ name }) => hasSecretName(name)).flatMap(({ value }) => [value, value.replace(/^\w+ /, "")]);
 }

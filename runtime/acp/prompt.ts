@@ -7,7 +7,7 @@ import { suggest } from "../../base/suggest.js";
 import { requestLaunch } from "../launch.js";
 import { type Choices, modelsOf, modesOf } from "./choices.js";
 import { type Conversation, converse } from "./conversation.js";
-import { readMcpConfig } from "./mcp-config.js";
+import { readMcpConfig, secretsOf } from "./mcp-config.js";
 import type { ProbeOptions } from "./probe.js";
 
 export interface PromptOptions extends ProbeOptions {
@@ -90,6 +90,7 @@ async function openSession(
 ): Promise<string> {
   const { plan, request } = supervisor.planned;
   const { name, protocol } = request.descriptor;
+  supervisor.diagnostics.mask(mcpServers.flatMap(secretsOf));
   const where = { cwd: plan.cwd, mcpServers };
   const { loadSession, sessionCapabilities } = hello.agentCapabilities ?? {};
   if (options.resume && !loadSession && !sessionCapabilities?.resume) {

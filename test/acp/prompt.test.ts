@@ -103,6 +103,20 @@ describe("--mcp-config", () => {
     ]);
   });
 
+  test("[G12] a server's headers and variables are masked in what the agent prints", async ({ machine, kandev }) => {
+    await machine.addNativeAgent();
+    const secrets = ["first-made-up-value", "second-made-up-value", "third-made-up-value"];
+    const mcpServers = {
+      files: { command: "cat", env: { SERVICE_PASSWORD: secrets[0] } },
+      web: { url: `http://127.0.0.1:9/mcp?key=${secrets[1]}`, headers: { Authorization: `Token ${secrets[2]}` } },
+    };
+    const path = put(join(machine.root, "mcp.json"), { mcpServers });
+    const print = `print ${JSON.stringify({ stderr: `Cannot connect with ${secrets.join(" ")}\n` })}`;
+
+    const { stderr } = await kandev("prompt", "fake", print, "--mcp-config", path, "--verbose");
+    expect(stderr).toContain("Cannot connect with *** *** ***");
+  });
+
   test.for([
     ["a server without a command", { mcpServers: { files: { args: [] } } }, "files"],
     ["a misspelt top-level key", { mcpServer: { files: { command: "cat" } } }, "mcpServers"],
