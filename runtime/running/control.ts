@@ -28,10 +28,12 @@ export function listRunning(context: Context): RunningAgent[] {
 /** `which` is a run's id or the start of one, or an agent that has only one run. */
 export async function stopRunning(which: string, context: Context): Promise<RunningAgent> {
   const name = which.trim().toLowerCase();
-  const agent = builtInNamed(name)?.id ?? name;
-  const [record, ...others] = readRuns(context).live.filter(
-    (run) => run.agent === agent || (name && run.id.startsWith(name)),
-  );
+  const builtIn = builtInNamed(name);
+  const { live } = readRuns(context);
+  const byAgent = live.filter(({ agent }) => agent === (builtIn?.id ?? name));
+  // Ids are random, so another agent's may begin with a short name.
+  const namesAgent = builtIn || byAgent.length > 0;
+  const [record, ...others] = namesAgent ? byAgent : live.filter(({ id }) => name && id.startsWith(name));
   if (!record || others.length > 0) {
     const message = record ? `Several running agents match \`${which}\`` : `No running agent matches \`${which}\``;
     throw new AgentError({ code: "RUN_NOT_FOUND", message, hint: "Give one of the ids that `kandev agent ps` shows" });
