@@ -17,15 +17,19 @@ interface Stub {
   info?: object;
   cpu?: string;
   libc?: string;
+  /** More lines of the image's ENV. */
+  env?: string[];
   /** Shell code that runs before the stub answers. */
   first?: string;
 }
 
 /** A client on PATH that records its arguments, for engines that cannot be had here. PATH holds nothing else. */
 export function stubEngine(machine: Machine, stub: Stub = {}) {
-  const { command = "docker", info = dockerInfo, cpu = "amd64", libc = "glibc", first = "" } = stub;
+  const { command = "docker", info = dockerInfo, cpu = "amd64", libc = "glibc", first = "", env = [] } = stub;
   const log = join(machine.root, "calls");
-  const image = [{ Id: "sha256:abc", Architecture: cpu, Config: { Env: ["PATH=/image/bin", "HOME=/home/node"] } }];
+  const image = [
+    { Id: "sha256:abc", Architecture: cpu, Config: { Env: ["PATH=/image/bin", "HOME=/home/node", ...env] } },
+  ];
   machine.env.PATH = machine.bin;
   put(
     join(machine.bin, command),

@@ -46,6 +46,13 @@ test("[G6] the target is the image's platform, Node and PATH, and never its HOME
   expect([node, env]).toEqual([{ path: "/image/bin/node", version: "24.1.0" }, { PATH: "/image/bin" }]);
 });
 
+test("[G9] an image's variable that would move the agent's state stays out", async ({ machine }) => {
+  stubEngine(machine, { env: ["FAKE_HOME=/opt/fake", "XDG_CONFIG_HOME=/opt/config", "GOPATH=/go"] });
+  const descriptor = { ...request.descriptor, env: { relocating: { FAKE_HOME: ".fake" } } };
+  const { env } = await docker().inspect({ ...request, descriptor }, contextOf(machine));
+  expect(env).toEqual({ PATH: "/image/bin", GOPATH: "/go" });
+});
+
 test("a Mac's Muse is not lent to a container, and the hint builds an image with it", async ({ machine }) => {
   stubEngine(machine);
   const descriptor = { id: "muse-acp", name: "Muse", native: { command: "muse" } };

@@ -3,6 +3,7 @@ import type { Context } from "../../../base/context.js";
 import type { Platform } from "../../../base/platform.js";
 import { layout } from "../confined/layout.js";
 import type { AgentProcess, Cleanup, Executor, Target } from "../executor.js";
+import { withoutRelocating } from "../image-variables.js";
 import type { LaunchPlan } from "../plan.js";
 import { startProcess } from "../process/start-process.js";
 import type { ExecutorSettings } from "../settings.js";
@@ -36,7 +37,8 @@ function container(command: EngineName, settings: ContainerSettings): Executor {
     async inspect(request, context): Promise<Target> {
       const engine = await describeEngine(command, context);
       refuseUnenforceable(engine, request.limits);
-      const { id, name, cpu, env } = await findImage(command, settings.image ?? DEFAULT_IMAGE, context);
+      const { id, name, cpu, env: own } = await findImage(command, settings.image ?? DEFAULT_IMAGE, context);
+      const env = withoutRelocating(own, request.descriptor.env?.relocating);
       // From here on the image goes by its id, so the one that runs is the one that the tree was chosen for.
       const place: Place = { engine, image: { id, name } };
       const { system, node } = await surveyImage(place, context);

@@ -13,8 +13,6 @@ export interface Image {
 
 const NODE_CPUS: Record<string, string> = { amd64: "x64", "386": "ia32", ppc64le: "ppc64" };
 const DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
-/** These would lead the agent away from its home and temp folder. */
-const RELOCATING = /^(HOME|TMPDIR|XDG_\w+_HOME)$/;
 
 /** What the name means now. This is the one call of a warm start, and how a re-tagged image is noticed. */
 export async function findImage(engine: EngineName, name: string, context: Context): Promise<Image> {
@@ -32,7 +30,7 @@ export async function findImage(engine: EngineName, name: string, context: Conte
   const [{ Id, Architecture, Config }] = JSON.parse(reply.stdout);
   const variables = ((Config?.Env ?? []) as string[])
     .map((line) => /^([A-Za-z_]\w*)=(.*)$/s.exec(line)?.slice(1) ?? [])
-    .filter(([variable]) => variable && !RELOCATING.test(variable));
+    .filter(([variable]) => variable);
   const env = { PATH: DEFAULT_PATH, ...Object.fromEntries(variables) };
   return { name, id: Id, cpu: NODE_CPUS[Architecture] ?? Architecture, env };
 }

@@ -43,7 +43,7 @@ export async function inspectRemotely(
     homes,
     cwd,
     remembered,
-    executorData: survey,
+    executorData: { ...survey, relocating: descriptor.env?.relocating },
   };
 }
 

@@ -33,6 +33,8 @@ export interface Survey {
   /** PATH is not among the facts, since some version managers make a new one for each login. */
   readonly path: string;
   readonly native?: NativeCli;
+  /** The descriptor's `env.relocating`, which a container's own variables must not set. */
+  readonly relocating?: object;
 }
 
 export interface Question extends Pick<TargetRequest, "descriptor" | "nativePath"> {

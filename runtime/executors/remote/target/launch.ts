@@ -3,6 +3,7 @@ import { isAbsolute } from "node:path";
 import type { Context } from "../../../../base/context.js";
 import { AgentError, hasCode } from "../../../../base/errors.js";
 import { prepareHome } from "../../../home/prepare.js";
+import { withoutRelocating } from "../../image-variables.js";
 import type { LaunchPlan } from "../../plan.js";
 import type { Command, Survey } from "../messages.js";
 import { gatherFacts, searchPath } from "./facts.js";
@@ -59,9 +60,13 @@ function checkFolder(cwd: string): void {
   }
 }
 
-function commandOf({ argv, env, cwd, terminal, id }: LaunchPlan, { site, path }: Survey, context: Context): Command {
-  const inherited = site.kind === "container" ? Object.entries(context.env) : [];
-  const own = inherited.filter((entry): entry is [string, string] => !NOT_FOR_THE_AGENT.test(entry[0]));
+function commandOf(
+  { argv, env, cwd, terminal, id }: LaunchPlan,
+  { site, path, relocating }: Survey,
+  context: Context,
+): Command {
+  const inherited = site.kind === "container" ? Object.entries(withoutRelocating(context.env, relocating)) : [];
+  const own = inherited.filter(([name]) => !NOT_FOR_THE_AGENT.test(name));
   const current = env.PATH && { PATH: env.PATH.replace(path, () => searchPath(context)) };
   return { argv, env: { ...Object.fromEntries(own), ...env, ...current }, cwd, terminal, runId: id };
 }
