@@ -18,7 +18,7 @@ ${table(["Agent", "Id", "Source", "Checked by"], (agent) => [`\`${agent.id}\``, 
 | full turn | The test suite installs the real agent, has it run a shell command for a mock model, and resumes the session in a new process |
 | handshake | The test suite installs the real agent and takes it through \`initialize\` and \`session/new\` with no account |
 | stand-in | The tests run a stand-in written from public sources, never the real program |
-| documents only | The descriptor follows the vendor's documents and public code; the tests run it with a fake agent in the program's place |
+| documents only | The program was never run, and the descriptor's details are not all confirmed by the vendor; the tests put a fake agent in the program's place |
 
 All of this is on Linux x64. No agent was run with a real account or provider.
 

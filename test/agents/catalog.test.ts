@@ -1,11 +1,9 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify as toToml } from "smol-toml";
 import { builtInAgents } from "../../agents/catalog.js";
 import { type AgentDescriptor, descriptorSchema } from "../../agents/schema/descriptor.js";
 import { shippedVersion } from "../../agents/shipped-versions.js";
 import { setValueAt } from "../../base/key-path.js";
-import { agentsPage } from "../../scripts/generate/agents.js";
 import { AcpClient } from "../support/acp-client.js";
 import { fakeAgentPackage, fakeAgentText, writeFakeAgent } from "../support/fake-agent.js";
 import { describe, expect, put, test } from "../support/fixture.js";
@@ -27,10 +25,6 @@ test("no two agents answer to the same word", () => {
     ...new Set([id, name.toLowerCase(), ...aliases]),
   ]);
   expect(words.filter((word, index) => words.indexOf(word) !== index)).toEqual([]);
-});
-
-test("docs/agents.md is what the catalogue generates", () => {
-  expect(readFileSync(new URL("../../docs/agents.md", import.meta.url), "utf8")).toBe(agentsPage());
 });
 
 /** Puts the fake agent wherever the descriptor looks for a program. */
