@@ -1,6 +1,5 @@
-import { existsSync, statSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
-import which from "which";
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { extname, isAbsolute, join } from "node:path";
 import type { Context } from "../../base/context.js";
 import { managedNodes } from "./version-managers.js";
 
@@ -21,11 +20,22 @@ export function searchFolders(context: Context, own: readonly string[] = []): st
   return [...new Set([...pathFolders(context), ...inHome, ...managedNodes(context).map(({ bin }) => bin), ...system])];
 }
 
-/** Every executable of that name, in the folders' order. */
+/** Every executable of that name, in the folders' order. The `which` package would load `node:fs/promises`. */
 export function executablesNamed(command: string, folders: readonly string[], { env, os }: Context): string[] {
-  // `which` pays for an exception at each miss, and most folders are misses.
-  const paths = folders.map((folder) => join(folder, command)).filter((path) => os === "win32" || existsSync(path));
-  return paths.flatMap((path) => which.sync(path, { nothrow: true, pathExt: env.PATHEXT }) ?? []);
+const extensions = os === "win32" ? (env.PATHEXT ?? ".EXE;.CMD;.BAT").toLowerCase().split(";") : [""];
+const names = extensions.includes(extname(command).toLowerCase()) ? [command] : extensions.map((end) => command + end);
+return folders.flatMap((folder) => names.map((name) => join(folder, name))).filter(isExecutable);
+}
+
+function isExecutable(path: string): boolean {
+try {
+// Most folders are misses, and this first test is the only one that is cheap for a miss.
+if (!existsSync(path)) return false;
+accessSync(path, constants.X_OK);
+return statSync(path).isFile();
+} catch {
+return false;
+}
 }
 
 /** Changes when one of the files is replaced. */

@@ -7,8 +7,8 @@ import { put } from "../support/program.js";
 import { node24 } from "../support/real-agent-machine.js";
 import { compare, type Figure, finish, ROUNDS, start, type Table, time } from "./measure.js";
 
-/** Says that it has started, about a millisecond after it has. */
-const INSTANT_AGENT = `#!/bin/sh\necho '{"jsonrpc":"2.0","method":"started"}'\nexec cat\n`;
+/** Tells this process that it has started, about a millisecond after it has. */
+const INSTANT_AGENT = `#!/bin/sh\nkill -USR2 ${process.pid}\nexec cat\n`;
 
 /** What the CLI adds to a bare `node -e 0`: before an agent starts, and for the whole of `list`. */
 export async function overhead(): Promise<Record<string, Table>> {
@@ -21,7 +21,7 @@ export async function overhead(): Promise<Record<string, Table>> {
   machine.addDescriptor({ id: "mine", name: "Mine", adapter: { package: "@google/gemini-cli", version: "0.0.1" } });
   put(join(machine.dir, "config/addons/extra.json"), {
     id: "extra",
-    name: "Extra",
+    
     agents: ["gemini"],
     steps: [{ link: "lib" }],
     packages: [{ package: "@google/gemini-cli", version: "0.0.1" }],
@@ -49,7 +49,7 @@ export async function overhead(): Promise<Record<string, Table>> {
       async () => {
         const started = performance.now();
         const { child, exited } = start(command(machine, CLI, "agent", "run", ...args));
-        await once(child.stdout, "data");
+        await once(process, "SIGUSR2");
         const elapsed = performance.now() - started;
         child.stdin.end();
         await exited;
