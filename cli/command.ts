@@ -29,6 +29,10 @@ export function agentCommand(host: RegistryOptions = {}): Command {
   const agent = new Command("agent").description(
     "Install coding agents at verified versions, and run them in isolated homes",
   );
+  // Every command has options; without the word, each fits on one line of 80 columns.
+  agent.configureHelp({
+    subcommandTerm: (command) => `${command.name()} ${command.usage().replace(/\[options] ?/, "")}`.trim(),
+  });
   for (const [heading, factories] of Object.entries(sections)) {
     for (const factory of factories) agent.addCommand(factory(host).helpGroup(heading));
   }

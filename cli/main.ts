@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { agentCommand } from "./command.js";
-import { reportFailure, usageError } from "./output/failure.js";
+import { reportFailure } from "./output/failure.js";
 
 /** `kandev-agent` is `kandev agent`, for a machine where `kandev` is another program. */
 export type ProgramName = "kandev" | "kandev-agent";
@@ -28,17 +28,12 @@ export async function main(name: ProgramName): Promise<void> {
     await program.parseAsync();
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    process.exitCode = error.exitCode === 0 ? 0 : error.code === "commander.help" ? 2 : reportUsage(error, failed);
+    process.exitCode =
+      error.exitCode === 0 ? 0 : error.code === "commander.help" ? 2 : await reportUsage(error, failed);
   }
 }
 
-function reportUsage({ message }: CommanderError, command: Command): number {
-  const [problem = "", suggestion] = message.replace(/^error: (.)/, (_, first) => first.toUpperCase()).split("\n");
-  const names = (of: Command): string[] => (of.parent ? [...names(of.parent), of.name()] : [of.name()]);
-  const hint = suggestion?.slice(1, -1) ?? `Run \`${names(command).join(" ")} --help\``;
-  // What follows an unknown option's `=` may be a secret.
-  return reportFailure(
-    usageError(problem.replace(/^(Unknown option '[^=]*)=.*/, "$1'"), hint),
-    process.argv.includes("--json"),
-  );
+async function reportUsage(error: CommanderError, command: Command): Promise<number> {
+  const { explainUsage } = await import("./usage.js");
+  return reportFailure(await explainUsage(error, command), process.argv.includes("--json"));
 }

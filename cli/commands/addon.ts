@@ -13,7 +13,7 @@ const list = defineCommand<{ home?: string }>(
   async ({ registry, args: [agent], flags, call, report }) =>
     report(await registry.listAddons({ agent, home: flags.home, ...call }), (addons) =>
       addons.length > 0
-        ? table(["ADD-ON", "FOR", "VERSION", "IN HOMES", "DESCRIPTION"], addons.map(row))
+        ? table(["ADD-ON", "FOR", "VERSION", "IN HOMES", "DESCRIPTION"], addons.map(row), { prose: true })
         : `No add-on is for ${agent}`,
     ),
 );

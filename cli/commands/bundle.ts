@@ -1,7 +1,10 @@
+import { quoteAll } from "../../base/shell-quote.js";
 import type { ImportBundleOptions } from "../../index.js";
+import { agentNamed } from "../agent-named.js";
 import { type CommandFactory, defineCommand, defineGroup } from "../define.js";
 import { executorFlags, offlineFlag } from "../launch-flags.js";
 import { count, sizeFormat } from "../output/amounts.js";
+import { usageError } from "../output/failure.js";
 import { table } from "../output/table.js";
 
 const exportBundle = defineCommand<{ platform?: string[] }>(
@@ -17,6 +20,11 @@ const exportBundle = defineCommand<{ platform?: string[] }>(
         (text, earlier: string[] = []) => [...earlier, ...text.split(",")],
       ),
   async ({ registry, args: [name = "", ...agents], flags, call, report }) => {
+    if (await agentNamed(name, registry))
+      throw usageError(
+        `The file comes first, and \`${name}\` is an agent`,
+        `Run \`kandev agent bundle export agents.tar ${quoteAll([name, ...agents])}\``,
+      );
     const size = await sizeFormat();
     const result = await registry.exportBundle(name, { agents, platforms: flags.platform, ...call });
     report(result, ({ file, bytes, platforms, tarballs }) => {

@@ -5,7 +5,7 @@ import { print } from "../output/style.js";
 
 export const completion: CommandFactory = defineCommand<{ complete?: boolean }>(
   "completion",
-  "Print the script that completes these commands in your shell",
+  "Print a shell's completion script",
   (command) =>
     command
       .addArgument(new Argument("<shell>", "The shell").choices(["bash", "zsh", "fish"]))

@@ -10,7 +10,7 @@ const MOST_NAMED = 4;
 
 export const doctor: CommandFactory = defineCommand<DoctorOptions>(
   "doctor",
-  "Say what is wrong on this machine, and how to mend it",
+  "Say what is wrong here, and how to mend it",
   (command) =>
     homeFlag(command)
       .option("--offline", "Contact no registry, host or cluster")
@@ -36,7 +36,7 @@ function describe({ findings }: DoctorReport): string {
     const { length } = findings.filter((finding) => finding.level === level);
     return length > 0 ? `${length} ${level}${length > 1 ? "s" : ""}` : [];
   });
-  return `${table(undefined, rows)}\n\n${counts.join(", ") || "Nothing is wrong"}`;
+  return `${table(undefined, rows, { prose: true })}\n\n${counts.join(", ") || "Nothing is wrong"}`;
 }
 
 function rowsOf({

@@ -10,7 +10,7 @@ type Flags = InstallOptions & NativeInstallOptions & { readonly native?: boolean
 
 export const install: CommandFactory = defineCommand<Flags>(
   "install",
-  "Put agents' adapters in the store, or run a vendor's installer",
+  "Install agents' adapters, or a vendor's own CLI",
   (command) =>
     executorFlags(
       offlineFlag(command.argument("<agent...>", "Ids or names, with @<version> for this command only"))

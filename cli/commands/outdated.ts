@@ -6,7 +6,7 @@ import { table } from "../output/table.js";
 
 export const outdated: CommandFactory = defineCommand<{ all?: boolean }>(
   "outdated",
-  "Show the agents whose version is behind or deprecated",
+  "Show the versions that are behind or deprecated",
   (command) =>
     command
       .argument("[agent...]", "Ids or names (default: those that are installed or pinned, and your own)")

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { quoteAll } from "../../base/shell-quote.js";
 import type { PinOptions, PinResult } from "../../index.js";
 import { type CommandFactory, defineCommand } from "../define.js";
 import { usageError } from "../output/failure.js";
@@ -6,6 +7,8 @@ import { oneLine } from "../output/foreign-text.js";
 import { paint } from "../output/style.js";
 import { fields } from "../output/table.js";
 import { type ProbeFlags, probeFlags, probeOptions } from "./probe.js";
+
+const VERSION = /^(latest|v?\d+\.\d+\.\d+)$/;
 
 export type PinFlags = ProbeFlags & Pick<PinOptions, "dryRun" | "probe">;
 
@@ -25,8 +28,10 @@ export const pin: CommandFactory = defineCommand<PinFlags>(
     if (version === undefined)
       throw usageError(
         "Name the version to pin",
-        "Run `kandev agent pin <agent> latest`, or choose from `kandev agent versions <agent>`",
+        `Run \`kandev agent pin ${quoteAll([agent])} latest\`, or choose from \`kandev agent versions ${quoteAll([agent])}\``,
       );
+    if (VERSION.test(agent) && !VERSION.test(version))
+      throw usageError("The agent comes before the version", `Run \`kandev agent pin ${quoteAll([version, agent])}\``);
     invocation.report(await invocation.registry.pin(agent, version, probeOptions(invocation)), describePin);
   },
 );

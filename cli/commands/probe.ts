@@ -13,7 +13,7 @@ export interface ProbeFlags extends LaunchFlags {
 
 export const probe: CommandFactory = defineCommand<ProbeFlags>(
   "probe",
-  "Start an agent, and show what it answers to the ACP handshake",
+  "Start an agent, and show its ACP handshake",
   (command) => probeFlags(agentArgument(command)),
   async (invocation) =>
     invocation.report(await invocation.registry.probe(invocation.args[0] ?? "", probeOptions(invocation)), describe),

@@ -7,7 +7,7 @@ const KINDS = { superseded: "replaced tree", staging: "unfinished install", tarb
 
 export const prune: CommandFactory = defineCommand<{ dryRun?: boolean }>(
   "prune",
-  "Drop the versions that are not in force, previous or running",
+  "Drop versions not in force, previous or running",
   (command) => command.option("--dry-run", "Say what would go"),
   async ({ registry, flags, call, report }) => {
     const size = await sizeFormat();

@@ -9,7 +9,7 @@ import { fields } from "../output/table.js";
 
 export const run: CommandFactory = defineCommand<LaunchFlags & { dryRun?: boolean }>(
   "run",
-  "Run an agent on this process's stdio, for an ACP client",
+  "Run an agent on stdio, for an ACP client",
   (command) =>
     launchFlags(
       agentArgument(command)

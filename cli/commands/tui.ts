@@ -10,7 +10,7 @@ interface Flags extends LaunchFlags {
 
 export const tui: CommandFactory = defineCommand<Flags>(
   "tui",
-  "Open an agent's own terminal UI in its isolated home",
+  "Open an agent's terminal UI in its isolated home",
   (command) =>
     launchFlags(
       agentArgument(command)

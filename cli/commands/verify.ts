@@ -5,7 +5,7 @@ import { note, paint } from "../output/style.js";
 
 export const verify: CommandFactory = defineCommand(
   "verify",
-  "Hash every installed file, and name those that differ",
+  "Hash the installed files, and name any that differ",
   (command) => command.argument("[agent]", "An id or name, perhaps with @<version> (default: all of the store)"),
   async ({ registry, args: [agent], flags, call, report }) => {
     const result = await registry.verify(agent, call);

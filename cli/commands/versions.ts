@@ -8,7 +8,7 @@ const MOST_LISTED = 20;
 
 export const versions: CommandFactory = defineCommand<{ all?: boolean }>(
   "versions",
-  "List the published stable versions of an agent's adapter",
+  "List an adapter's published stable versions",
   (command) => command.argument("<agent>", "An id or name").option("--all", `List more than the newest ${MOST_LISTED}`),
   async ({ registry, args, flags, call, report }) =>
     report(await registry.versions(args[0] ?? "", call), (list) => describe(list, flags.all)),

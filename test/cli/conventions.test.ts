@@ -26,6 +26,13 @@ test.for([
   [["probe", "muse", "--executor", "vm"], "sandbox"],
   [["probe", "muse", "--auth", "both"], "env"],
   [["run"], "agent"],
+  [["addon", "add", "mirage"], "`kandev agent addon add [options] <agent> <addon>`"],
+  [["gemini", "run"], "`kandev agent run gemini`"],
+  [["update", "gemini"], "`kandev agent pin gemini latest`"],
+  [["help", "pin"], "`kandev agent pin --help`"],
+  [["pin", "gemini"], "`kandev agent pin gemini latest`"],
+  [["pin", "latest", "gemini"], "`kandev agent pin gemini latest`"],
+  [["bundle", "export", "gemini"], "`kandev agent bundle export agents.tar gemini`"],
 ] as const)("%j is a usage error, with exit code 2", async ([args, named], { kandev }) => {
   const { exitCode, stdout, stderr } = await kandev(...args);
 
