@@ -126,7 +126,7 @@ export async function planLaunch(request: LaunchRequest, context: Context): Prom
     executor,
     target,
     tree,
-    trees: [...(tree ? [tree] : []), ...extras.trees],
+    trees: [tree, node?.tree, ...extras.trees].filter((one) => one !== undefined),
     account: { ...account, secrets: [...account.secrets, ...extras.secrets] },
     plan,
     lateFiles: gitCanWait ? readGit : async () => [],

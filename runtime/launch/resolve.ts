@@ -1,11 +1,11 @@
 import { applyVersionPolicy } from "../../agents/discovery/native-check.js";
 import type { AgentDescriptor } from "../../agents/schema/descriptor.js";
-import type { Context, Program } from "../../base/context.js";
+import type { Context } from "../../base/context.js";
 import { chooseExecutor, limitsOf } from "../executors/choose.js";
 import type { Executor, Target } from "../executors/executor.js";
 import type { Limits } from "../executors/plan.js";
 import type { LaunchOptions } from "../launch-options.js";
-import { chooseNode } from "../node/choose.js";
+import { type ChosenNode, chooseNode } from "../node/choose.js";
 import { ensureTree } from "../store/ensure.js";
 import { findTree } from "../store/find.js";
 import type { Tree, TreeSpec } from "../store/tree.js";
@@ -48,12 +48,12 @@ export async function resolvePrograms(
   target: Target,
   context: Context,
   nodeRanges: readonly string[] = [],
-): Promise<{ tree?: Tree; node?: Program }> {
+): Promise<{ tree?: Tree; node?: ChosenNode }> {
   const { descriptor, options, entry = "acp" } = request;
   if (entry === "terminal" && descriptor.native && !descriptor.terminal?.program) return {};
   const spec = await chooseTreeSpec(descriptor, options.version, target.platform, context);
   if (!spec) return {};
-  const nodeFor = (range: string | undefined): Promise<Program> =>
+  const nodeFor = (range: string | undefined): Promise<ChosenNode> =>
     chooseNode(
       { id: descriptor.id, name: descriptor.name, ranges: [range, descriptor.adapter?.node, ...nodeRanges] },
       target,

@@ -2,9 +2,13 @@ import satisfies from "semver/functions/satisfies.js";
 import type { Context, Program } from "../../base/context.js";
 import { AgentError, hasCode } from "../../base/errors.js";
 import type { Target } from "../executors/executor.js";
+import type { Tree } from "../store/tree.js";
 import type { FoundNode } from "./downloaded.js";
 
 type Place = Pick<Target, "node" | "runsHostPrograms" | "platform">;
+
+/** `tree` holds one that we downloaded. */
+export type ChosenNode = Program & { readonly tree?: Tree };
 
 /** Who needs a Node, and the ranges that it must fit, all at once. */
 export interface NodeNeed {
@@ -26,7 +30,7 @@ export async function findNode(need: NodeNeed, target: Place, context: Context):
 }
 
 /** A Node that is ready to run: the official build is downloaded, or repaired, when no other fits. */
-export async function chooseNode(need: NodeNeed, target: Place, context: Context): Promise<Program> {
+export async function chooseNode(need: NodeNeed, target: Place, context: Context): Promise<ChosenNode> {
   const found = await findNode(need, target, context);
   if (found && !found.spec) return found;
   if (!target.runsHostPrograms) throw nodeTooOld(need, target);

@@ -32,7 +32,7 @@ export function downloadedNodes(platform: Platform, context: Context): FoundNode
 }
 
 /** Installs or repairs the tree if need be. A build can be intact and still too new for this system's libraries. */
-export async function ensureNode(spec: TreeSpec, context: Context): Promise<Program> {
+export async function ensureNode(spec: TreeSpec, context: Context): Promise<Program & { readonly tree: Tree }> {
   const tree = await ensureTree(spec, context);
   const { path, version } = nodeIn(tree);
   const tryOut = async (): Promise<Program> => {
@@ -41,7 +41,7 @@ export async function ensureNode(spec: TreeSpec, context: Context): Promise<Prog
     const message = `Node ${version} does not run on this system: ${stderr.trim().split("\n", 1)[0]}`;
     throw new AgentError({ code: "INCOMPATIBLE_SYSTEM", message, hint: "Add `--executor docker`" });
   };
-  return cached(`node ${path}`, tree.digest, tryOut, context);
+  return { ...(await cached(`node ${path}`, tree.digest, tryOut, context)), tree };
 }
 
 function nodeIn({ path, programs, spec }: Tree): FoundNode {

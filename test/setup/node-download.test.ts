@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { readFileSync, truncateSync } from "node:fs";
+import { existsSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { readContext } from "../../base/context.js";
 import { officialNode } from "../../runtime/node/download.js";
-import { expect, test } from "../support/fixture.js";
+import { expect, put, test } from "../support/fixture.js";
 import type { Machine } from "../support/machine.js";
 import { packTarball } from "../support/registry-tarball.js";
 
@@ -55,6 +55,23 @@ test("[F14] when no Node fits, the newest long-term release is fetched once, and
   expect((await kandev.act("fake", "report")).env.CHOSEN).toBe("v90.2.0");
   expect(readFileSync((await kandev.json("run", "fake", "--dry-run")).argv[0], "utf8")).toBe(whole);
   expect(registry.requests).toEqual([]);
+});
+
+test("[G5] a running agent keeps its downloaded Node through a repair and a prune", async ({ machine, kandev }) => {
+  mirror(machine);
+  await addAgent(machine);
+  const [node] = (await kandev.json("run", "fake", "--dry-run")).argv;
+  const agent = kandev.run("fake");
+  await agent.initialize();
+
+  put(`${node}-stray`, "added");
+  await kandev.json("repair");
+  await kandev.json("prune");
+  expect(existsSync(node)).toBe(true);
+
+  await agent.close();
+  await kandev.json("prune");
+  expect(existsSync(node)).toBe(false);
 });
 
 test.for([
