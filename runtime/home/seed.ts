@@ -1,3 +1,5 @@
+import type { AgentDescriptor } from "../../agents/schema/descriptor.js";
+
 /** A whole file of the user's. It follows theirs for as long as the agent leaves it unchanged. */
 export interface FileSeed {
   /** Relative to the home, with forward slashes. */
@@ -30,6 +32,8 @@ export interface HomeSeed {
   readonly files: readonly FileSeed[];
   readonly values: readonly ValueSeed[];
   readonly temp: readonly TempFile[];
+  /** For a home that could not be seen when planning: inherited keys that a login in one of these files would beat. */
+  readonly unchosen?: Pick<NonNullable<AgentDescriptor["credentials"]>, "keys" | "files">;
 }
 
 /** Where a launch keeps its state, on the machine that holds the home. */

@@ -6,7 +6,7 @@ import { type AuthChoice, chooseCredentials } from "../home/credentials/choose.j
 import { type AuthStatus, authStatus, requireDecision } from "../home/credentials/explain.js";
 import { loginSeeds } from "../home/credentials/seeds.js";
 import { type AskedVariables, askedVariables, pickVariables, relocates, type Variables } from "../home/environment.js";
-import type { FileSeed, ValueSeed } from "../home/seed.js";
+import type { FileSeed, HomeSeed, ValueSeed } from "../home/seed.js";
 import { ruleSeeds, settingSeeds, valueSeeds } from "../home/settings.js";
 import type { Place } from "./place.js";
 
@@ -23,6 +23,7 @@ export interface Account {
   readonly programArgs: Readonly<Record<string, readonly string[]>>;
   readonly secrets: readonly string[];
   readonly auth: AuthStatus;
+  readonly unchosen?: HomeSeed["unchosen"];
 }
 
 export interface AccountRequest {
@@ -65,7 +66,11 @@ export async function userAccount(
     ...settings.flatMap(({ key, value }) => secretsIn(value, key.some(hasSecretName))),
     ...[...credentials.users, ...credentials.own].flatMap((login) => login.secrets),
   ];
+  const { keys: declared = [], files, token, keyBeatsLogin } = descriptor.credentials ?? {};
+  const inherited = declared.filter(({ env }) => env in credentials.keys && !(env in asked) && env !== token);
+  const isSettled = where !== undefined || request.auth || request.undecidedIsFine || keyBeatsLogin;
   return {
+    unchosen: isSettled || inherited.length === 0 ? undefined : { keys: inherited, files },
     env: Object.assign(Object.fromEntries(passed), ...needs.map((need) => need.env), keys),
     asked,
     files: isolated ? [...logins.files, ...ruleSeeds(descriptor, context)] : [],

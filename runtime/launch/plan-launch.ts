@@ -20,7 +20,7 @@ export interface PlannedLaunch {
   readonly executor: Executor;
   readonly target: Target;
   readonly tree?: Tree;
-  /** The adapter's tree and those of the home's add-ons. */
+  /** The adapter's tree, a downloaded Node's, and those of the home's add-ons. */
   readonly trees: readonly Tree[];
   readonly account: Account;
   readonly plan: LaunchPlan;
@@ -103,7 +103,12 @@ export async function planLaunch(request: LaunchRequest, context: Context): Prom
     ...account.asked,
   };
   const temp = [...command.files, ...cache.files, ...trust.files, ...git];
-  const seed = { files: [...extras.files, ...account.files], values: [...extras.values, ...account.values], temp };
+  const seed = {
+    files: [...extras.files, ...account.files],
+    values: [...extras.values, ...account.values],
+    temp,
+    unchosen: account.unchosen,
+  };
   const plan: LaunchPlan = {
     id,
     agent: descriptor.id,

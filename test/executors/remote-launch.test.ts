@@ -160,3 +160,22 @@ test("[F24] a target keeps the trees that were used last, and all that are in us
   expect(folders()).toEqual([...busy, "x.arriving.draft"]);
   expect(readdirSync(store)).toHaveLength(21);
 });
+
+test("[G11] an inherited key does not silently pay in place of the login in a home there", async ({
+  machine,
+  kandev,
+}) => {
+  const credentials = { keys: [{ env: "FAKE_KEY" }], files: [{ path: ".fake/auth.json" }] };
+  await machine.addAgent({ descriptor: { credentials } });
+  const { far } = addTarget(machine);
+  machine.env.FAKE_KEY = "a-made-up-key";
+  const key = async (...flags: string[]) => (await kandev.act([...FAKE, ...flags], "report")).env.FAKE_KEY;
+  expect(await key()).toBe("a-made-up-key");
+
+  put(join(far, "homes/fake/default/.fake/auth.json"), { token: "the-home's-own" });
+  expect(await kandev.error("probe", ...FAKE)).toMatchObject({
+    code: "AUTH_REQUIRED",
+    hint: expect.stringContaining("--auth file"),
+  });
+  expect([await key("--auth", "file"), await key("--auth", "env")]).toEqual([undefined, "a-made-up-key"]);
+});
