@@ -11,7 +11,7 @@ const bundled = [
   "jsonc-parser",
   "semver",
   "smol-toml",
-  
+
   "zod",
   // ES modules with a default export, which `require` in the CommonJS bundle would wrap twice.
   "p-map",

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
+import { type Check, readCheckedFiles } from "../base/checked-files.js";
 import type { Context } from "../base/context.js";
 import { AgentError } from "../base/errors.js";
 import { ifPresent } from "../base/files.js";
@@ -34,20 +35,19 @@ export async function loadCatalog(context: Context, only?: string): Promise<Cata
     .sort();
   if (files.length === 0) return { agents: builtInAgents, problems: [] };
 
-  const { readDescriptor } = await import("./user-descriptors.js");
+  const paths = files.map((name) => join(folder, name));
+  const loadCheck = async (): Promise<Check<AgentDescriptor>> =>
+    (await import("./user-descriptors.js")).checkDescriptor;
   const agents = [...builtInAgents];
   const problems: { file: string; error: AgentError }[] = [];
   const taken = new Map(builtInAgents.flatMap(namesOf).map((name) => [name, "a built-in agent"]));
-  for (const file of files.map((name) => join(folder, name))) {
-    try {
-      const descriptor = readDescriptor(file);
-      const owner = taken.get(descriptor.id);
-      if (owner) throw idTaken(file, descriptor.id, owner);
-      taken.set(descriptor.id, file);
-      agents.push(descriptor);
-    } catch (error) {
-      if (!(error instanceof AgentError)) throw error;
-      problems.push({ file, error });
+  for (const [index, read] of (await readCheckedFiles(paths, "descriptor", loadCheck, context)).entries()) {
+    const file = paths[index] ?? "";
+    if (read instanceof AgentError) problems.push({ file, error: read });
+    else if (taken.has(read.id)) problems.push({ file, error: idTaken(file, read.id, taken.get(read.id)) });
+    else {
+      taken.set(read.id, file);
+      agents.push(read);
     }
   }
   return { agents, problems };
@@ -99,7 +99,7 @@ async function pick(name: string, { agents, problems }: Catalog): Promise<AgentD
   });
 }
 
-function idTaken(file: string, id: string, owner: string): AgentError {
+function idTaken(file: string, id: string, owner?: string): AgentError {
   const message = `The descriptor ${file} is not valid: \`id\`: \`${id}\` is taken by ${owner}`;
   return new AgentError({ code: "INVALID_CONFIG", message, hint: "Give it another id" });
 }

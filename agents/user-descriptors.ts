@@ -1,14 +1,10 @@
 import { AgentError } from "../base/errors.js";
-import { readValidJson, validate } from "../base/validate.js";
+import { validate } from "../base/validate.js";
 import { type AgentDescriptor, descriptorSchema } from "./schema/descriptor.js";
 import { shippedVersion } from "./shipped-versions.js";
 
-export function readDescriptor(path: string): AgentDescriptor {
-  return withVersions(readValidJson(descriptorSchema, path, "descriptor"), `descriptor ${path}`);
-}
-
-export function checkDescriptor(data: unknown): AgentDescriptor {
-  return withVersions(validate(descriptorSchema, data, "descriptor"), "descriptor");
+export function checkDescriptor(data: unknown, source = "descriptor"): AgentDescriptor {
+  return withVersions(validate(descriptorSchema, data, source), source);
 }
 
 function withVersions(descriptor: AgentDescriptor, source: string): AgentDescriptor {

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { AgentError } from "./errors.js";
 import { ifPresent, writeAtomically } from "./files.js";
 
@@ -16,7 +16,8 @@ export interface StateKind<T> {
 
 /** Reads a JSON file that `writeState` wrote. A damaged or newer one is an error, never a default. */
 export function readState<T>(path: string, kind: StateKind<T>): T | undefined {
-  const bytes = ifPresent(() => readFileSync(path));
+  // Most look-ups of `list` are misses, and an exception costs ten times what asking does.
+  const bytes = ifPresent(() => statSync(path, { throwIfNoEntry: false }) && readFileSync(path));
   return bytes && parseState(bytes, path, kind);
 }
 

@@ -19,6 +19,11 @@ export function readUserFile(path: string, what: string): Buffer {
   return bytes;
 }
 
+/** One of our own kinds of file, in which a key that is there twice is a mistake. */
+export function readUserJson(path: string, what: string): unknown {
+  return parseUserJson(readUserFile(path, what), `${what} ${path}`, { uniqueKeys: true });
+}
+
 /** A pipe or device has no size to ask for. */
 function readAtMost(path: string, limit: number): Buffer {
   const file = openSync(path, "r");

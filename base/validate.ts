@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { AgentError } from "./errors.js";
-import { parseUserJson, readUserFile } from "./user-json.js";
+import { readUserJson } from "./user-json.js";
 
 const MOST_ISSUES_SHOWN = 5;
 
@@ -19,6 +19,5 @@ export function validate<T>(schema: z.ZodType<T>, data: unknown, source: string)
 }
 
 export function readValidJson<T>(schema: z.ZodType<T>, path: string, what: string): T {
-  const source = `${what} ${path}`;
-  return validate(schema, parseUserJson(readUserFile(path, what), source, { uniqueKeys: true }), source);
+  return validate(schema, readUserJson(path, what), `${what} ${path}`);
 }

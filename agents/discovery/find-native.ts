@@ -4,11 +4,11 @@ import { cached } from "../../base/cached.js";
 import { type Captured, capture } from "../../base/capture.js";
 import type { Context } from "../../base/context.js";
 import { AgentError } from "../../base/errors.js";
-import { randomId } from "../../base/files.js";
+import { fileFingerprint, randomId } from "../../base/files.js";
 import { removeTree } from "../../base/remove.js";
 import type { AgentDescriptor } from "../schema/descriptor.js";
 import { installHint, judgeCheck, type NativeCli, nativeMissing } from "./native-check.js";
-import { executablesNamed, fileFingerprint, searchFolders } from "./search.js";
+import { executablesNamed, searchFolders } from "./search.js";
 import { systemVariables, toolchainRoots } from "./toolchains.js";
 
 const CHECK_SECONDS = 5;

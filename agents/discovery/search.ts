@@ -22,24 +22,20 @@ export function searchFolders(context: Context, own: readonly string[] = []): st
 
 /** Every executable of that name, in the folders' order. The `which` package would load `node:fs/promises`. */
 export function executablesNamed(command: string, folders: readonly string[], { env, os }: Context): string[] {
-const extensions = os === "win32" ? (env.PATHEXT ?? ".EXE;.CMD;.BAT").toLowerCase().split(";") : [""];
-const names = extensions.includes(extname(command).toLowerCase()) ? [command] : extensions.map((end) => command + end);
-return folders.flatMap((folder) => names.map((name) => join(folder, name))).filter(isExecutable);
+  const extensions = os === "win32" ? (env.PATHEXT ?? ".EXE;.CMD;.BAT").toLowerCase().split(";") : [""];
+  const names = extensions.includes(extname(command).toLowerCase())
+    ? [command]
+    : extensions.map((end) => command + end);
+  return folders.flatMap((folder) => names.map((name) => join(folder, name))).filter(isExecutable);
 }
 
 function isExecutable(path: string): boolean {
-try {
-// Most folders are misses, and this first test is the only one that is cheap for a miss.
-if (!existsSync(path)) return false;
-accessSync(path, constants.X_OK);
-return statSync(path).isFile();
-} catch {
-return false;
-}
-}
-
-/** Changes when one of the files is replaced. */
-export function fileFingerprint(...paths: string[]): string {
-  const stats = paths.map((path) => statSync(path, { throwIfNoEntry: false }));
-  return stats.map((stat) => `${stat?.ino}:${stat?.size}:${stat?.ctimeMs}`).join();
+  try {
+    // Most folders are misses, and this first test is the only one that is cheap for a miss.
+    if (!existsSync(path)) return false;
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
 }

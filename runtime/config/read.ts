@@ -1,14 +1,17 @@
 import { join, resolve } from "node:path";
 import { findAgent } from "../../agents/lookup.js";
+import { type Check, readCheckedFiles } from "../../base/checked-files.js";
 import type { Context } from "../../base/context.js";
 import { AgentError } from "../../base/errors.js";
-import { readValidJson } from "../../base/validate.js";
 import type { LaunchSettings } from "../launch-options.js";
-import { configSchema } from "./schema.js";
+import type { Config } from "./schema.js";
 
 /** Launch defaults: those for all agents under the empty name, and each agent's under its id. */
 export async function readConfig(path: string, context: Context): Promise<Map<string, LaunchSettings>> {
-  const { defaults = {}, agents = {} } = readValidJson(configSchema, path, "config file");
+  const loadCheck = async (): Promise<Check<Config>> => (await import("./schema.js")).checkConfig;
+  const [config = {}] = await readCheckedFiles([path], "config file", loadCheck, context);
+  if (config instanceof AgentError) throw config;
+  const { defaults = {}, agents = {} } = config;
   const invalid = (name: string, problem: string, hint: string): AgentError =>
     new AgentError({
       code: "INVALID_CONFIG",

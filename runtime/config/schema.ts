@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { argument, text, variable } from "../../agents/schema/fields.js";
 import { STATE_FORMAT } from "../../base/state-file.js";
+import { validate } from "../../base/validate.js";
 import { executorNames } from "../executors/settings.js";
 
 const word = <const Words extends readonly [string, ...string[]]>(words: Words): z.ZodType<Words[number]> =>
@@ -40,3 +41,7 @@ export const configSchema = z.strictObject({
 });
 
 export type Config = z.infer<typeof configSchema>;
+
+export function checkConfig(data: unknown, source: string): Config {
+  return validate(configSchema, data, source);
+}

@@ -1,11 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { executablesNamed, fileFingerprint, pathFolders } from "../../agents/discovery/search.js";
+import { executablesNamed, pathFolders } from "../../agents/discovery/search.js";
 import { systemVariables, toolchainRoots } from "../../agents/discovery/toolchains.js";
 import { managedNodes } from "../../agents/discovery/version-managers.js";
 import { cached } from "../../base/cached.js";
 import { capture } from "../../base/capture.js";
 import type { Context, Program } from "../../base/context.js";
+import { fileFingerprint } from "../../base/files.js";
 
 /** The machine's other Nodes: those on PATH, then those of version managers. Each is asked only when it is reached. */
 export async function* installedNodes(context: Context): AsyncGenerator<Program> {

@@ -1,15 +1,14 @@
 import validRange from "semver/ranges/valid.js";
 import type { Context } from "../../base/context.js";
-import { findTree } from "./find.js";
+
 import { readLock } from "./lock/files.js";
 import { type Lock, rootsOf } from "./lock/lock.js";
 import type { TreeSpec } from "./tree.js";
 
-/** The `engines.node` of a tree's top packages, without downloading them. Offline, only a lock can tell. */
+/** The `engines.node` of a tree's top packages, before the tree is there. Offline, only a lock can tell. */
 export async function nodeRangeOf(spec: TreeSpec, context: Context): Promise<string | undefined> {
   if (spec.source !== "npm") return undefined;
-  const tree = findTree(spec, context);
-  if (tree) return tree.node;
+
   const lock = readLock(spec, context);
   if (lock) return lockedNodeRange(lock);
   if (context.offline) return undefined;

@@ -21,7 +21,7 @@ export async function overhead(): Promise<Record<string, Table>> {
   machine.addDescriptor({ id: "mine", name: "Mine", adapter: { package: "@google/gemini-cli", version: "0.0.1" } });
   put(join(machine.dir, "config/addons/extra.json"), {
     id: "extra",
-    
+
     agents: ["gemini"],
     steps: [{ link: "lib" }],
     packages: [{ package: "@google/gemini-cli", version: "0.0.1" }],

@@ -135,7 +135,7 @@ async function bigHome(machine: Machine, megabytes: number): Promise<Record<stri
   put(join(machine.home, ".fake/skills/one.md"), "A skill");
   put(join(machine.dir, "config/addons/extra.json"), {
     id: "extra",
-    
+
     agents: ["fake"],
     packages: [{ package: "fake-acp", version: "1.0.0" }],
     steps: [{ link: "lib" }],

@@ -3,8 +3,9 @@ import fc from "fast-check";
 import { valid } from "semver";
 import { builtInAgents } from "../../agents/catalog.js";
 import { judgeCheck } from "../../agents/discovery/native-check.js";
-import { readDescriptor } from "../../agents/user-descriptors.js";
+import { checkDescriptor } from "../../agents/user-descriptors.js";
 import { AgentError } from "../../base/errors.js";
+import { readUserJson } from "../../base/user-json.js";
 import { AcpClient } from "../support/acp-client.js";
 import { expect, put, test } from "../support/fixture.js";
 
@@ -30,9 +31,9 @@ test("a damaged descriptor is read or refused with its file's name, and no path 
   const path = join(machine.root, "descriptor.json");
   const cut = fc.tuple(mutants(builtInAgents), fc.nat(2000)).map(([text, end]) => text.slice(0, end));
   const check = (content: string | Uint8Array) => {
-    let descriptor: ReturnType<typeof readDescriptor>;
+    let descriptor: ReturnType<typeof checkDescriptor>;
     try {
-      descriptor = readDescriptor(put(path, content));
+      descriptor = checkDescriptor(readUserJson(put(path, content), "descriptor"), `descriptor ${path}`);
     } catch (error) {
       expect(error).toBeInstanceOf(AgentError);
       return void expect((error as Error).message).toContain(path);

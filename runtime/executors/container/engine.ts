@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { fileFingerprint } from "../../../agents/discovery/search.js";
 import { cached } from "../../../base/cached.js";
 import type { Context } from "../../../base/context.js";
 import { AgentError } from "../../../base/errors.js";
+import { fileFingerprint } from "../../../base/files.js";
 import { addressingEnv, callEngine, type EngineName, unusable } from "./client.js";
 
 /** What an engine can do, as far as a launch depends on it. */

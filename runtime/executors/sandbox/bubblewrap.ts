@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
-import { executablesNamed, fileFingerprint, pathFolders } from "../../../agents/discovery/search.js";
+import { executablesNamed, pathFolders } from "../../../agents/discovery/search.js";
 import { cached } from "../../../base/cached.js";
 import { capture } from "../../../base/capture.js";
 import type { Context } from "../../../base/context.js";
 import { AgentError } from "../../../base/errors.js";
+import { fileFingerprint } from "../../../base/files.js";
 
 export interface Bubblewrap {
   readonly path: string;
