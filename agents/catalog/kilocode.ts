@@ -19,6 +19,7 @@ export const KilocodeACP: AgentDescriptor = {
   credentials: {
     keys: [{ env: "KILO_API_KEY", entry: "kilo" }, ...providerKeys],
     files: [{ path: ".local/share/kilo/auth.json", perProvider: true, singleUse: [{ key: "type", equals: "oauth" }] }],
+    providerSetting: "model",
   },
   settings: [
     { path: ".config/kilo/kilo.json", ...openCodeSettings },

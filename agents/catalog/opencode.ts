@@ -26,6 +26,7 @@ export const OpenCodeACP: AgentDescriptor = {
     files: [
       { path: ".local/share/opencode/auth.json", perProvider: true, singleUse: [{ key: "type", equals: "oauth" }] },
     ],
+    providerSetting: "model",
   },
   settings: [
     { path: ".config/opencode/opencode.json", ...openCodeSettings },

@@ -39,6 +39,11 @@ export const credentials = z.strictObject({
     )
     .optional()
     .describe("Signs in the user's files of a login that is kept in a keychain"),
+  providerSetting: keyPath
+    .optional()
+    .describe(
+      "The followed setting without which the agent takes any provider that it can, its vendor's free one included",
+    ),
   keyBeatsLogin: z.boolean().optional().describe("The agent prefers a key when it has both"),
 });
 

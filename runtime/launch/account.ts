@@ -2,8 +2,8 @@ import type { AgentDescriptor } from "../../agents/schema/descriptor.js";
 import type { Context } from "../../base/context.js";
 import { hasSecretName, secretsIn } from "../../base/redact.js";
 import type { Target } from "../executors/executor.js";
-import { type AuthChoice, chooseCredentials } from "../home/credentials/choose.js";
-import { type AuthStatus, authStatus, requireDecision } from "../home/credentials/explain.js";
+import { type AuthChoice, type Credentials, chooseCredentials } from "../home/credentials/choose.js";
+import { type AuthStatus, authStatus, requireDecision, requireSameProvider } from "../home/credentials/explain.js";
 import { loginSeeds } from "../home/credentials/seeds.js";
 import { type AskedVariables, askedVariables, pickVariables, relocates, type Variables } from "../home/environment.js";
 import type { FileSeed, HomeSeed, ValueSeed } from "../home/seed.js";
@@ -54,18 +54,13 @@ export async function userAccount(
   const isolated = home.kind !== "host";
   const logins = loginSeeds(descriptor, isolated ? credentials.users : [], context);
   const settings = isolated ? await settingSeeds(descriptor, context, false) : [];
+  const { providerSetting } = descriptor.credentials ?? {};
+  const picksProvider = providerSetting && !settings.some(({ key }) => key.join(".") === providerSetting);
+  if (picksProvider && !request.auth && !request.undecidedIsFine)
+    requireSameProvider(descriptor, credentials, name, context);
   const forKeys = needs.flatMap((need) =>
     Object.entries(need.settings ?? {}).flatMap(([path, values]) => valueSeeds(path, values)),
   );
-  const secrets = [
-    ...Object.values(keys),
-    ...passed.flatMap(([variable, value]) => (hasSecretName(variable) ? value : [])),
-    ...Object.entries(asked).flatMap(([variable, value]) =>
-      hasSecretName(variable) || value.length >= LONG_VALUE ? value : [],
-    ),
-    ...settings.flatMap(({ key, value }) => secretsIn(value, key.some(hasSecretName))),
-    ...[...credentials.users, ...credentials.own].flatMap((login) => login.secrets),
-  ];
   const { keys: declared = [], files, token, keyBeatsLogin } = descriptor.credentials ?? {};
   const inherited = declared.filter(({ env }) => env in credentials.keys && !(env in asked) && env !== token);
   const isSettled = where !== undefined || request.auth || request.undecidedIsFine || keyBeatsLogin;
@@ -76,7 +71,7 @@ export async function userAccount(
     files: isolated ? [...logins.files, ...ruleSeeds(descriptor, context)] : [],
     values: isolated ? [...settings, ...forKeys, ...logins.values] : [],
     programArgs: Object.assign({}, ...needs.map((need) => need.programArgs)),
-    secrets,
+    secrets: secretsOf(credentials, Object.fromEntries(passed), asked, settings),
     auth: authStatus(descriptor, credentials, name),
   };
 }
@@ -85,4 +80,21 @@ export async function userAccount(
 export async function nobodysAccount(descriptor: AgentDescriptor, context: Context): Promise<Account> {
   const values = await settingSeeds(descriptor, context, true);
   return { env: {}, asked: {}, files: [], values, programArgs: {}, secrets: [], auth: { source: "none", reason: "" } };
+}
+
+function secretsOf(
+  credentials: Credentials,
+  passed: Variables,
+  asked: Variables,
+  settings: readonly ValueSeed[],
+): string[] {
+  return [
+    ...Object.values({ ...credentials.keys, ...credentials.token }),
+    ...Object.entries(passed).flatMap(([variable, value]) => (hasSecretName(variable) ? value : [])),
+    ...Object.entries(asked).flatMap(([variable, value]) =>
+      hasSecretName(variable) || value.length >= LONG_VALUE ? value : [],
+    ),
+    ...settings.flatMap(({ key, value }) => secretsIn(value, key.some(hasSecretName))),
+    ...[...credentials.users, ...credentials.own].flatMap((login) => login.secrets),
+  ];
 }

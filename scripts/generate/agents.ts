@@ -40,7 +40,7 @@ Other variables reach an agent only if they choose its provider, model or rules 
 | Claude | Hooks do not come along, since they name programs of the real home. \`home sync\` copies the whole settings file |
 | Codex | A custom provider's \`env_key\` takes \`--env\`, unless it is one of the variables above |
 | Copilot | \`GH_TOKEN\` and \`GITHUB_TOKEN\` open your repositories too, so they take \`--env\` |
-| OpenCode, Kilocode | With no model in their settings and no credential that reaches them, they may use their vendor's free hosted model |
+| OpenCode, Kilocode | With no model in their settings and no credential at all they use their vendor's free hosted model, as they do outside. A launch stops if that would happen only because your login cannot be copied |
 | OpenCode, Pi | They have no asking mode, and a resumed session runs its tools in the folder where it began |
 | Pi | Extensions, and so any rules that they enforce, come along only with \`home sync\` |
 | Gemini, Qwen, Pi | Your own list of trusted folders, if you have one, replaces the home's at every launch |

@@ -234,3 +234,30 @@ test("a dry run copies nothing and makes no home", async ({ machine, kandev }) =
   expect(existsSync(plan.home.path)).toBe(false);
   expect(machine.journal()).toEqual([]);
 });
+
+test("[G11] an agent that would fall back to its vendor's model stops when the user's only login cannot be copied", async ({
+  machine,
+  kandev,
+}) => {
+  const files = [{ path: AUTH, perProvider: true, singleUse: [{ key: "type", equals: "oauth" }] }];
+  const settings = [{ path: ".fake/settings.json", follow: ["model"] }];
+  await machine.addNativeAgent({ descriptor: { credentials: { files, providerSetting: "model" }, settings } });
+  expect(await kandev.json("probe", "fake")).toMatchObject({ status: "ok" });
+
+  const oauth = { type: "oauth", refresh: "made-up" };
+  put(join(machine.home, AUTH), { paid: oauth });
+  expect(await kandev.error("probe", "fake")).toMatchObject({
+    code: "AUTH_REQUIRED",
+    message: expect.stringContaining("another provider than paid"),
+  });
+  expect(await kandev.json("probe", "fake", "--auth", "file")).toMatchObject({ status: "ok" });
+
+  put(join(machine.home, AUTH), { paid: oauth, other: { type: "api", key: "made-up" } });
+  expect(await kandev("probe", "fake")).toMatchObject({
+    exitCode: 0,
+    stderr: expect.stringContaining("may use another provider"),
+  });
+
+  put(join(machine.home, ".fake/settings.json"), { model: "other/large" });
+  expect(await kandev("probe", "fake")).toMatchObject({ exitCode: 0, stderr: "" });
+});

@@ -1,4 +1,5 @@
 import type { AgentDescriptor } from "../../../agents/schema/descriptor.js";
+import { type Context, warn } from "../../../base/context.js";
 import { AgentError } from "../../../base/errors.js";
 import { quote } from "../../../base/shell-quote.js";
 import type { AuthChoice, Credentials } from "./choose.js";
@@ -42,6 +43,23 @@ export function requireDecision(
       hint: `Drop \`--auth env\`. ${signInHint(descriptor, home)}`,
     });
   }
+}
+
+/** For an agent that is free to pick a provider: without the login that it would have used, it picks another. */
+export function requireSameProvider(
+  descriptor: AgentDescriptor,
+  credentials: Credentials,
+  home: string,
+  context: Context,
+): void {
+  const [stranded] = credentials.stranded;
+  if (!stranded) return;
+  const message = `${descriptor.name} would use another provider than ${stranded.entry || "yours"}. ${whyStranded(stranded)}`;
+  const hint = `Run \`${loginCommand(descriptor, home)}\`, or name a model in its settings; \`--auth file\` goes on without that login`;
+  // With a provider of the user's left, the code at least goes to someone whom they have chosen.
+  if (authStatus(descriptor, credentials, home).source === "none")
+    throw new AgentError({ code: "AUTH_REQUIRED", message, hint });
+  warn(context, `${message.replace("would", "may")}. ${hint}`);
 }
 
 export function signInHint(descriptor: AgentDescriptor, home: string): string {
