@@ -50,7 +50,7 @@ export function describePin(result: PinResult): string {
     update: `${dryRun ? "Would update" : "Updated"} ${id} from ${previous} to ${version}`,
     rollback: `${dryRun ? "Would roll back" : "Rolled back"} ${id} from ${previous} to ${version}`,
     repair: `${dryRun ? "Would repair" : "Repaired"} ${id} at ${version}`,
-    up_to_date: `${id} is up to date at ${version}`,
+    up_to_date: `${id} stays at ${version}`,
   }[result.operation];
   const passed = `${probe === "passed" ? "passed" : "passed before"}${status === "ok" ? "" : ", and asks for a login"}`;
   const difference = (list: "models" | "modes" | "capabilities"): string | null => {

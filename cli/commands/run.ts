@@ -5,6 +5,7 @@ import type { AgentExit, ShownPlan } from "../../index.js";
 import { type CommandFactory, defineCommand } from "../define.js";
 import { agentArgument, type LaunchFlags, launchFlags, launchOptions } from "../launch-flags.js";
 import { reportFailure, usageError } from "../output/failure.js";
+import { note } from "../output/style.js";
 import { fields } from "../output/table.js";
 
 export const run: CommandFactory = defineCommand<LaunchFlags & { dryRun?: boolean }>(
@@ -38,6 +39,10 @@ export const run: CommandFactory = defineCommand<LaunchFlags & { dryRun?: boolea
     const launched = await registry.launch(agent, options);
     if (options.terminal) return exitCodeOf(await launched.exited);
 
+    if (isatty(0) && !flags.quiet)
+      note(
+        `Waiting for an ACP client on stdin; Ctrl-C ends it. To chat, use \`kandev agent tui ${quoteAll([agent])}\``,
+      );
     process.stdin.on("error", launched.stop).pipe(launched.stdin);
     launched.stdout.pipe(process.stdout, { end: false }).on("error", launched.stop);
     launched.stderr.pipe(process.stderr, { end: false }).on("error", () => {});

@@ -26,6 +26,7 @@ test.for([
   [["probe", "muse", "--executor", "vm"], "sandbox"],
   [["probe", "muse", "--auth", "both"], "env"],
   [["run"], "agent"],
+  [["probe", "muse", "--executor", "docker", "--memory", "4"], "4g"],
   [["addon", "add", "mirage"], "`kandev agent addon add [options] <agent> <addon>`"],
   [["gemini", "run"], "`kandev agent run gemini`"],
   [["update", "gemini"], "`kandev agent pin gemini latest`"],
