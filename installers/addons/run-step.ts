@@ -4,10 +4,8 @@ import type { RunStep } from "../../agents/schema/addon.js";
 import { announce, type Context } from "../../base/context.js";
 import { AgentError } from "../../base/errors.js";
 import { quoteAll } from "../../base/shell-quote.js";
-import { within } from "../../base/wait.js";
 import { Diagnostics } from "../../runtime/acp/diagnostics.js";
 import { binName } from "../../runtime/addon-spec.js";
-import { startProcess } from "../../runtime/executors/process/start-process.js";
 import { askedVariables, certificates, homeVariables, inheritedVariables } from "../../runtime/home/environment.js";
 import { inspectNeeds, loanVariables } from "../../runtime/home/extras/needs.js";
 import { addonVariables } from "../../runtime/home/extras/placeholders.js";
@@ -15,11 +13,11 @@ import type { AddedAddon } from "../../runtime/home/extras/record.js";
 import { withTail } from "../../runtime/launch/failure.js";
 import type { LaunchRequest } from "../../runtime/launch/resolve.js";
 import { chooseNode } from "../../runtime/node/choose.js";
-import { attendRun, noteLeader, type RunRecord } from "../../runtime/running/records.js";
+import type { RunRecord } from "../../runtime/running/records.js";
 import type { Tree } from "../../runtime/store/tree.js";
+import { runToEnd } from "../run-to-end.js";
 
 const COMMAND_SECONDS = 300;
-const LAST_OUTPUT_MS = 1000;
 
 export interface Workplace {
   readonly request: LaunchRequest;
@@ -36,26 +34,12 @@ export async function runStep(step: RunStep, workplace: Workplace, context: Cont
   const { argv, env, secrets } = await prepare(step, workplace, context);
   const shown = `\`${quoteAll(step.run)}\``;
   announce(context, `Running ${shown}`);
-  context.signal?.throwIfAborted();
-  const running = await startProcess(
-    { argv, env, cwd: record.cwd, terminal: false, runId: record.id, graceMs: 0 },
+  const output = new Diagnostics(secrets);
+  const seconds = step.timeoutSeconds ?? COMMAND_SECONDS;
+  const exit = await runToEnd(
+    { argv, env, cwd: record.cwd, runId: record.id, record, seconds, follow: (stream) => output.follow(stream) },
     context,
   );
-  noteLeader(record, running.pid, context);
-  const closed = new Promise((resolve) => running.child.once("close", resolve));
-  const output = new Diagnostics(secrets);
-  running.pipes?.stdin.end();
-  for (const stream of running.pipes ? [running.pipes.stdout, running.pipes.stderr] : []) output.follow(stream);
-
-  const stop = (): void => void running.stop().catch(() => {});
-  const leave = attendRun(record.id, stop, context);
-  context.signal?.addEventListener("abort", stop);
-  const seconds = step.timeoutSeconds ?? COMMAND_SECONDS;
-  const exit = await within(seconds * 1000, running.exited);
-  context.signal?.removeEventListener("abort", stop);
-  leave();
-  await running.stop();
-  await within(LAST_OUTPUT_MS, closed);
   if (exit?.code === 0) return;
   const how = exit ? `exited with code ${exit.code}` : `did not finish within ${seconds} s`;
   throw new AgentError({

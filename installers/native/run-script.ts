@@ -1,16 +1,15 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { finished } from "node:stream/promises";
+import type { Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { executablesNamed, pathFolders } from "../../agents/discovery/search.js";
 import { announce, type Context } from "../../base/context.js";
 import { randomId } from "../../base/files.js";
 import { redact } from "../../base/redact.js";
 import { removeTree } from "../../base/remove.js";
-import { within } from "../../base/wait.js";
-import { startProcess } from "../../runtime/executors/process/start-process.js";
 import { certificates, inheritedVariables, type Variables } from "../../runtime/home/environment.js";
+import { runToEnd } from "../run-to-end.js";
 import { guardProfiles } from "./profiles.js";
 import { installFailed, type Recipe } from "./recipe.js";
 
@@ -36,7 +35,7 @@ export async function runScript(recipe: Recipe, script: Buffer, own: Variables, 
       HOME: home,
       TMPDIR: scratch,
     };
-    const { code, said } = await runToEnd([interpreter, file], env, scratch, context);
+    const { code, said } = await runAloud([interpreter, file], env, scratch, context);
     if (code === 0 || (code !== undefined && recipe.ignoreExitCode)) return;
     const problem = code === undefined ? `did not end in ${LONGEST_MINUTES} minutes` : `exited with ${code}`;
     const hint = "Mend what it reports and try again; `--print` gives the same steps as a script";
@@ -47,31 +46,22 @@ export async function runScript(recipe: Recipe, script: Buffer, own: Variables, 
   }
 }
 
-async function runToEnd(
+/** Shows each line as progress, and keeps the last ones. */
+async function runAloud(
   argv: [string, string],
   env: Variables,
   cwd: string,
   context: Context,
 ): Promise<{ code?: number; said: string[] }> {
-  context.signal?.throwIfAborted();
-  const running = await startProcess({ argv, env, cwd, terminal: false, runId: randomId(), graceMs: 0 }, context);
-  const outputs = running.pipes ? [running.pipes.stdout, running.pipes.stderr] : [];
   const said: string[] = [];
-  running.pipes?.stdin.end();
-  for (const input of outputs) {
+  const follow = (input: Readable): void => {
     createInterface({ input }).on("line", (line) => {
       const text = `  ${redact(stripVTControlCharacters(line.slice(0, 500))).trimEnd()}`;
       if (text.trim() === "") return;
       if (said.push(text) > LINES_KEPT) said.shift();
       announce(context, text);
     });
-  }
-  context.signal?.addEventListener("abort", running.stop);
-  const exit = await within(LONGEST_MINUTES * 60_000, running.exited);
-  context.signal?.removeEventListener("abort", running.stop);
-  await running.stop();
-  await within(1000, Promise.allSettled(outputs.map((output) => finished(output))));
-  for (const output of outputs) output.destroy();
-  context.signal?.throwIfAborted();
+  };
+  const exit = await runToEnd({ argv, env, cwd, runId: randomId(), seconds: LONGEST_MINUTES * 60, follow }, context);
   return { code: exit?.code, said };
 }
