@@ -2,15 +2,16 @@ import { readdirSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import type { Context } from "../../../../base/context.js";
-import { hasCode } from "../../../../base/errors.js";
+import { isWithin } from "../../../../base/files.js";
 import { readState, writeState } from "../../../../base/state-file.js";
 import { releaseHome } from "../../../home/prepare.js";
+import { isAlive, type Launcher, thisLauncher } from "../../../running/launcher.js";
 import type { LaunchPlan } from "../../plan.js";
 import { Descendants } from "../../process/descendants.js";
 
 interface LaunchRecord {
   readonly runId: string;
-  readonly supervisor: number;
+  readonly supervisor: Launcher;
   readonly home: Parameters<typeof releaseHome>[0];
 }
 
@@ -19,7 +20,7 @@ const recordsIn = (homes: string): string => join(homes, ".supervised", hostname
 
 /** Notes what to remove if this supervisor is killed. The result removes it, and the note. */
 export function recordLaunch(homes: string, { id, home: { kind, path, temp } }: LaunchPlan): () => void {
-  const record: LaunchRecord = { runId: id, supervisor: process.pid, home: { kind, path, temp } };
+  const record: LaunchRecord = { runId: id, supervisor: thisLauncher(), home: { kind, path, temp } };
   const file = join(recordsIn(homes), `${id}.json`);
   writeState(file, record, { mode: 0o600 });
   return () => release(file, record);
@@ -29,10 +30,11 @@ export function recordLaunch(homes: string, { id, home: { kind, path, temp } }: 
 export async function reapAbandoned(homes: string, { os }: Context): Promise<void> {
   const reap = async (file: string): Promise<void> => {
     const record = readState(file, { what: "record", remedy: "", parse: (data) => data as unknown as LaunchRecord });
-    if (!record || isAlive(record.supervisor)) return;
+    if (!record || isAlive(record.supervisor) !== false) return;
     await new Descendants(record.runId, os).end();
     // An agent can write here, so a record is believed only about folders among the homes.
-    if ([record.home.path, record.home.temp].every((path) => liesIn(path, homes))) release(file, record);
+    if ([record.home.path, record.home.temp].every((path) => isWithin(path, homes) && !isWithin(homes, path)))
+      release(file, record);
   };
   const names = readdirSync(recordsIn(homes)).filter((name) => name.endsWith(".json"));
   await Promise.allSettled(names.map((name) => reap(join(recordsIn(homes), name))));
@@ -41,16 +43,4 @@ export async function reapAbandoned(homes: string, { os }: Context): Promise<voi
 function release(file: string, { home }: LaunchRecord): void {
   releaseHome(home);
   rmSync(file, { force: true });
-}
-
-function liesIn(path: string, homes: string): boolean {
-  return join(path).startsWith(join(homes, "/"));
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return !hasCode(error, "ESRCH", "EPERM");
-  }
 }
