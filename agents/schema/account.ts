@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { args, identifier, innerPath, keyPath, match, operatingSystem, text, variable, variables } from "./fields.js";
 
-export const credentialKey = z.strictObject({
+const credentialKey = z.strictObject({
   env: variable.describe("The variable that holds the key"),
   entry: text.optional().describe("The entry of a per-provider file that this key competes with"),
   with: z
@@ -14,7 +14,7 @@ export const credentialKey = z.strictObject({
     .describe("What the agent needs in order to use this key; applies only while it is in use"),
 });
 
-export const credentialFile = z.strictObject({
+const credentialFile = z.strictObject({
   path: innerPath.describe("The same in both homes"),
   perProvider: z.boolean().optional().describe("Each top-level entry is a login of its own"),
   login: z.array(match).optional().describe("The file is a login only if one of these holds"),

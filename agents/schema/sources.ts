@@ -45,7 +45,7 @@ export const program = z.strictObject({
   env: variable.optional().describe("Tells the adapter where the program is"),
 });
 
-export const archiveFile = z.strictObject({
+const archiveFile = z.strictObject({
   url: webAddress.describe("A tar, zip or bare program"),
   sha256: text
     .toLowerCase()
@@ -64,7 +64,7 @@ export const archive = z.strictObject({
     .describe("By `linux`, `darwin` or `win32`, a hyphen, and `x64` or `arm64`"),
 });
 
-export const installRecipe = z.strictObject({
+const installRecipe = z.strictObject({
   url: webAddress.describe("Where the script is"),
   interpreter: z.enum(["bash", "sh"]).describe("What runs it"),
   directoryVariable: variable.optional().describe("Tells the script where to install"),

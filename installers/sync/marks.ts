@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { isDocument } from "../../base/key-path.js";
 import { readState, writeState } from "../../base/state-file.js";
+import { markOfBytes } from "../../runtime/home/extras/changes.js";
 import { syncMarksPath } from "../../runtime/home/record.js";
 
 /** A mark of each file or key that a sync put in the home, by `seedKey`. A launch keeps its own apart. */
@@ -33,7 +33,7 @@ export function remember(marks: Marks, id: string, action: SyncAction, wants: st
 }
 
 export function fileMark(bytes: Buffer, executable: boolean): string {
-  return `${createHash("sha256").update(bytes).digest("base64url")}${executable ? " x" : ""}`;
+  return `${markOfBytes(bytes)}${executable ? " x" : ""}`;
 }
 
 export function readMarks(home: string): Marks {

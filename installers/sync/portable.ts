@@ -29,7 +29,7 @@ export function findPortable(descriptor: AgentDescriptor, context: Context): Por
   const { files, skipped }: Portable = { files: [], skipped: new Map() };
   const logins = (descriptor.credentials?.files ?? []).map(({ path }) => userPath(descriptor, path, context));
   const secret = new Set(logins.map((path) => ifPresent(() => realpathSync(path))));
-  const seen = new Set([...(descriptor.rules ?? []), ...(descriptor.sessions ?? [])].map(tidy));
+  const seen = new Set([...(descriptor.rules ?? []), ...(descriptor.sessions ?? [])].map(normalPath));
 
   /** `above` holds the real path of each folder on the way down. Returns why the entry stays behind, if it does. */
   const take = (path: string, source: string, above: readonly string[]): string | undefined => {
@@ -57,7 +57,7 @@ export function findPortable(descriptor: AgentDescriptor, context: Context): Por
       if (above.length > 0 || !hasCode(error, "ENOENT", "ENOTDIR")) skipped.set(path, messageOf(error));
     }
   };
-  for (const path of (descriptor.portable ?? []).map(tidy)) visit(path, userPath(descriptor, path, context), []);
+  for (const path of (descriptor.portable ?? []).map(normalPath)) visit(path, userPath(descriptor, path, context), []);
   return { files, skipped };
 }
 
@@ -70,7 +70,7 @@ function leavesItsSkill(path: string, real: string, above: readonly string[]): b
   return !real.endsWith(sep + join(...path.split("/").slice(-above.length - 1)));
 }
 
-function tidy(path: string): string {
+function normalPath(path: string): string {
   return posix.normalize(path.replaceAll("\\", "/")).replace(/\/$/, "");
 }
 

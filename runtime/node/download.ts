@@ -1,4 +1,4 @@
-import compare from "semver/functions/rcompare.js";
+import rcompare from "semver/functions/rcompare.js";
 import * as z from "zod";
 import type { Context } from "../../base/context.js";
 import { withDeadline } from "../../base/deadline.js";
@@ -37,7 +37,7 @@ export async function officialNode(
     .filter(
       ({ version, files }) => /^v\d+\.\d+\.\d+$/.test(version) && fits(version) && (files?.includes(listedAs) ?? true),
     )
-    .sort((a, b) => Number(Boolean(b.lts)) - Number(Boolean(a.lts)) || compare(a.version, b.version));
+    .sort((a, b) => Number(Boolean(b.lts)) - Number(Boolean(a.lts)) || rcompare(a.version, b.version));
   if (!release) throw unpublished(`No release that fits has a build for ${platformName(platform)}`);
 
   const folder = `node-${release.version}-${suffix}`;

@@ -39,7 +39,7 @@ function checkedPath(tree: Tree, place: Place): string {
   return join(checkedFolder(place), `${tree.digest}-${shortHash(tree.path)}.json`);
 }
 
-export function isExecutable({ mode }: Stats): boolean {
+function isExecutable({ mode }: Stats): boolean {
   // Windows has no such bit.
   return (mode & 0o100) !== 0 || process.platform === "win32";
 }

@@ -23,7 +23,7 @@ export interface NpmTreeSpec {
 
 export interface ArchiveTreeSpec {
   readonly source: "archive";
-  /** Stands where a package name does: an agent's id, or `node`. */
+  /** Stands where a package name does: an agent's id, or `Node.js`. */
   readonly package: string;
   readonly version: string;
   readonly platform: Platform;

@@ -1,16 +1,10 @@
 import { execFile } from "node:child_process";
 import { pathFolders } from "../../../agents/discovery/search.js";
+import type { Captured } from "../../../base/capture.js";
 import type { Context } from "../../../base/context.js";
 import { AgentError, hasCode } from "../../../base/errors.js";
 
 export type EngineName = "docker" | "podman";
-
-export interface Reply {
-  readonly exitCode: number;
-  readonly stdout: string;
-  readonly stderr: string;
-  readonly timedOut: boolean;
-}
 
 export interface Call {
   readonly input?: string;
@@ -33,7 +27,7 @@ export function addressingEnv(context: Context): Record<string, string> {
 }
 
 /** Runs the engine's client to its end. A failure of the command is a reply like any other. */
-export function callEngine(engine: EngineName, args: string[], context: Context, call: Call = {}): Promise<Reply> {
+export function callEngine(engine: EngineName, args: string[], context: Context, call: Call = {}): Promise<Captured> {
   const { input, seconds = 120 } = call;
   const options = { env: clientEnv(context), cwd: "/", signal: context.signal, timeout: seconds * 1000 };
   return new Promise((resolve, reject) => {
@@ -49,12 +43,12 @@ export function callEngine(engine: EngineName, args: string[], context: Context,
 }
 
 /** The last lines that a failed call wrote. */
-export function complaint({ stderr, exitCode, timedOut }: Reply): string {
+export function complaint({ stderr, exitCode, timedOut }: Captured): string {
   if (timedOut) return "it did not answer in time";
   return stderr.trim().split("\n").slice(-3).join(" ").slice(-600) || `it ended with code ${exitCode}`;
 }
 
-export function unusable(engine: EngineName, reply: Reply): AgentError {
+export function unusable(engine: EngineName, reply: Captured): AgentError {
   const denied = engine === "docker" && /permission denied/i.test(reply.stderr);
   return new AgentError({
     code: "EXECUTOR_UNAVAILABLE",

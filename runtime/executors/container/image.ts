@@ -1,7 +1,9 @@
+import type { Captured } from "../../../base/capture.js";
 import { announce, type Context } from "../../../base/context.js";
 import { AgentError } from "../../../base/errors.js";
 import { quote } from "../../../base/shell-quote.js";
-import { callEngine, complaint, type EngineName, type Reply, unusable } from "./client.js";
+import { callEngine, complaint, type EngineName, unusable } from "./client.js";
+import { IMAGE_NAME } from "./image-name.js";
 
 export interface Image {
   /** As the user wrote it. */
@@ -16,11 +18,11 @@ const DEFAULT_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/b
 
 /** What the name means now. This is the one call of a warm start, and how a re-tagged image is noticed. */
 export async function findImage(engine: EngineName, name: string, context: Context): Promise<Image> {
-  if (!/^\w[\w.:/@[\]-]*$/.test(name)) {
+  if (!IMAGE_NAME.test(name)) {
     const hint = "Name one such as `--image node:24-bookworm`";
     throw new AgentError({ code: "USAGE", message: `${JSON.stringify(name)} is not the name of an image`, hint });
   }
-  const inspect = (): Promise<Reply> => callEngine(engine, ["image", "inspect", name], context);
+  const inspect = (): Promise<Captured> => callEngine(engine, ["image", "inspect", name], context);
   let reply = await inspect();
   if (/no such image|image not known/i.test(reply.stderr)) {
     await pull(engine, name, context);

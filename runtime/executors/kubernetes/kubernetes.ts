@@ -1,4 +1,5 @@
 import { AgentError } from "../../../base/errors.js";
+import { IMAGE_NAME } from "../container/image-name.js";
 import type { Executor } from "../executor.js";
 import type { ExecutorSettings } from "../settings.js";
 import { deletePods, type PodData } from "./cleanup.js";
@@ -14,7 +15,7 @@ const OBJECT_NAME = /^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$/;
 /** One pod for each launch, made and entered with the user's own kubectl. Its image needs Node and `sh`. */
 export function kubernetes({ startTimeoutSeconds, ...given }: KubernetesSettings = {}): Executor {
   const flags = {
-    image: checked("--image", given.image, /^\w[\w.:/@[\]-]*$/),
+    image: checked("--image", given.image, IMAGE_NAME),
     context: checked("--context", given.context, /^\P{Cc}+$/u),
     namespace: checked("--namespace", given.namespace, NAMESPACE),
     volumeClaim: checked("--volume-claim", given.volumeClaim, OBJECT_NAME),

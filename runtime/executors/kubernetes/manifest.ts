@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { DEFAULT_IMAGE } from "../container/default-image.js";
+import { DEFAULT_IMAGE } from "../container/image-name.js";
 import type { Limits } from "../plan.js";
 import type { Folders } from "../remote/messages.js";
 import { RUN_LABEL } from "./cleanup.js";

@@ -13,7 +13,7 @@ import { Descendants } from "./descendants.js";
 import { RUN_VARIABLE } from "./process-table.js";
 
 /** How long an agent has to exit after its stdin closes. The slowest that we know takes three seconds. */
-export const GRACE_MS = 3000;
+const GRACE_MS = 3000;
 const CLEANUP_MS = 20_000;
 
 export interface ProcessRequest {

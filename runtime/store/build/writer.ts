@@ -3,8 +3,8 @@ import { chmodSync, closeSync, mkdirSync, openSync, rmSync, symlinkSync, writeSy
 import { AgentError, hasCode } from "../../../base/errors.js";
 import type { TreeFile } from "../tree.js";
 
-export const MOST_BYTES = 16 * 2 ** 30;
-export const MOST_FILES = 1_000_000;
+const MOST_BYTES = 16 * 2 ** 30;
+const MOST_FILES = 1_000_000;
 
 /** Writes files below a tree's root and hashes them on the way. Calls are synchronous: most files are tiny. */
 export class Writer {
