@@ -27,7 +27,9 @@ export function readPublished(entry: string): Tree | undefined {
 }
 
 export function publish(entry: string, { path, ...tree }: Tree): void {
-  writeState(receiptPath(entry), { build: basename(buildOf(path)), ...tree });
+  // An address may carry a password, or a signature in its query.
+  const isPrivate = tree.spec.source === "archive" && /\/\/[^/]*@|\?/.test(tree.spec.url);
+  writeState(receiptPath(entry), { build: basename(buildOf(path)), ...tree }, isPrivate ? { mode: 0o600 } : {});
 }
 
 /** For stored files that can be made again. A newer format remains an error. */

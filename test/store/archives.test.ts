@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { isWithin } from "../../base/files.js";
@@ -143,4 +143,10 @@ describe("[G5] what leaves its folder is refused:", () => {
     await fc.assert(property, { seed: 5, numRuns: 300 });
     expect(unpacked).toBeGreaterThan(30);
   });
+});
+
+test("[G12] a receipt with a password in its address is for its owner's eyes only", async ({ store, registry }) => {
+  const plain = served(registry, PROGRAM, { command: "tool" });
+  const tree = await store.ensure({ ...plain, url: plain.url.replace("://", "://me:made-up-password@") });
+  expect(statSync(join(tree.path, "../../current.json")).mode & 0o077).toBe(0);
 });

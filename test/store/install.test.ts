@@ -178,6 +178,13 @@ describe("[G6] [F16] install scripts", () => {
     expect(findTree(wanted, store.context())).toBeUndefined();
   });
 
+  test("[G12] that fail show no password of the proxy", async ({ store }) => {
+    store.publishTool({ scripts: { install: "echo via $HTTPS_PROXY; exit 1" } });
+    Object.assign(store.env, { HTTPS_PROXY: "http://me:made-up-password@127.0.0.1:9", NO_PROXY: "*" });
+
+    expect((await store.failure(here(store, ["tool"]))).message).toContain("via http://***@127.0.0.1:9");
+  });
+
   test("that compile a module tie the tree to that major version of Node", async ({ store }) => {
     store.publishTool({ scripts: { install: "touch addon.node" } });
     expect((await store.ensure(here(store, ["tool"]))).node).toBe(`${process.versions.node.split(".")[0]}.x`);

@@ -4,6 +4,7 @@ import { execa } from "execa";
 import { announce, type Context } from "../../../base/context.js";
 import { AgentError } from "../../../base/errors.js";
 import { hostPlatform, type Platform, platformName } from "../../../base/platform.js";
+import { redact } from "../../../base/redact.js";
 import { removeTree } from "../../../base/remove.js";
 import { parseUserJson, readUserFile } from "../../../base/user-json.js";
 import { chooseNode } from "../../node/choose.js";
@@ -86,7 +87,7 @@ async function runScript({ what, script, cwd, env }: Step, { os, signal }: Conte
   throw new AgentError({
     code: "INSTALL_FAILED",
     message:
-      `Running ${what} ${timedOut ? "took too long" : `failed with code ${exitCode}`}\n${all.slice(-2000)}`.trim(),
+      `Running ${what} ${timedOut ? "took too long" : `failed with code ${exitCode}`}\n${redact(all).slice(-2000)}`.trim(),
     hint: "Use another version, or take the package out of the descriptor's `adapter.scripts`",
   });
 }
