@@ -1,10 +1,11 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Context, warn } from "../../../base/context.js";
 import { hasCode, messageOf } from "../../../base/errors.js";
-import { writeAtomically } from "../../../base/files.js";
+import { ifPresent, writeAtomically } from "../../../base/files.js";
 import { shippedFile } from "../../../base/package-root.js";
 import { quote } from "../../../base/shell-quote.js";
-import { parseState, readState, STATE_FORMAT, type StateKind } from "../../../base/state-file.js";
+import { parseState, STATE_FORMAT } from "../../../base/state-file.js";
 import { canonical, fileName, labelOf, type Place } from "../layout.js";
 import { isLock, type Lock, type LockSpec, rootsOf } from "./lock.js";
 
@@ -38,8 +39,10 @@ export function writeLock(spec: LockSpec, lock: Lock, place: Place): void {
 }
 
 /** Reads what `formatLock` wrote for this spec. `source` names the file in errors. */
-export function parseLock(bytes: Uint8Array, spec: LockSpec, source: string): Lock {
-  return parseState(bytes, source, lockFileOf(spec, "Make the file again"));
+export function parseLock(bytes: Uint8Array, spec: LockSpec, source: string, remedy = "Make the file again"): Lock {
+  const wanted = identity({ roots: rootsOf(spec), omitPeers: spec.omitPeers });
+  const parse = (data: object): Lock | undefined => (isLock(data) && identity(data) === wanted ? data : undefined);
+  return parseState(bytes, source, { what: "lock", remedy, parse });
 }
 
 /** A line for each package, so that an update reads well as a diff. */
@@ -50,12 +53,8 @@ export function formatLock({ roots, omitPeers, packages }: Lock): string {
 }
 
 function readLockAt(path: string, spec: LockSpec, remedy: string): Lock | undefined {
-  return readState(path, lockFileOf(spec, remedy));
-}
-
-function lockFileOf(spec: LockSpec, remedy: string): StateKind<Lock> {
-  const wanted = identity({ roots: rootsOf(spec), omitPeers: spec.omitPeers });
-  return { what: "lock", remedy, parse: (data) => (isLock(data) && identity(data) === wanted ? data : undefined) };
+  const bytes = ifPresent(() => readFileSync(path));
+  return bytes && parseLock(bytes, spec, path, remedy);
 }
 
 function identity({ roots, omitPeers }: Omit<Lock, "packages">): string {
