@@ -1,3 +1,4 @@
+import prettyBytes from "pretty-bytes";
 import type { Context } from "../../base/context.js";
 import { verify } from "../../runtime/maintenance/check.js";
 import { bytesAt } from "../../runtime/store/folders.js";
@@ -14,6 +15,6 @@ export async function checkStore(context: Context): Promise<Finding[]> {
     return problem(topic, "error", { code: "TREE_DAMAGED", message, hint: "Run `kandev agent repair`" });
   });
   if (findings.length > 0) return findings;
-  const size = trees.length > 0 ? `, intact, ${Math.ceil(bytesAt(storeFolder(context)) / 1e6)} MB` : "";
+  const size = trees.length > 0 ? `, intact, ${prettyBytes(bytesAt(storeFolder(context)))}` : "";
   return [ok({ area: "store" }, `${counted(trees.length, "tree")}${size}`)];
 }
