@@ -1,4 +1,5 @@
 // Draws docs/terminal.svg from what the built CLI prints on a terminal. Linux only; it needs `script` and a registry.
+// Run it on Node 24, which every adapter accepts:
 // npx tsx scripts/terminal-picture.ts [command to put before each that starts an agent, such as `unshare --net`]
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, writeFileSync } from "node:fs";
