@@ -30,7 +30,8 @@ export async function readCheckedFiles<T>(
     );
     return isDeepStrictEqual(checked, contents) || undefined;
   };
-  await cached(`valid ${paths.length === 1 ? paths[0] : `${what}s`}`, fingerprint, checkAll, context);
+  const name = `valid ${paths.length === 1 ? paths[0] : `${what}s`}`;
+  await (context.hurried ? cached(name, fingerprint, checkAll, context) : checkAll());
   return checked ?? (contents as (T | AgentError)[]);
 }
 

@@ -42,6 +42,8 @@ export interface Context extends CallOptions {
   /** Absent on Windows. */
   readonly user?: { readonly uid: number; readonly gid: number };
   readonly dirs: Directories;
+  /** A launch or a `list`. Other calls, dry runs among them, do not write to the cache merely to be faster next time. */
+  readonly hurried?: boolean;
 }
 
 export interface HostOptions {

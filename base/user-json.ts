@@ -3,7 +3,7 @@ import { printParseErrorCode, visit } from "jsonc-parser";
 import { AgentError, messageOf } from "./errors.js";
 
 export const MAX_FILE_BYTES = 16 * 2 ** 20;
-export const MAX_NESTING = 64;
+const MAX_NESTING = 64;
 
 /** Reads a file that a person wrote. `what` is such as "descriptor". */
 export function readUserFile(path: string, what: string): Buffer {

@@ -50,7 +50,7 @@ export async function supervise(request: LaunchRequest, context: Context): Promi
 }
 
 export async function launch(agent: AgentReference, options: LaunchOptions, caller: Context): Promise<LaunchedAgent> {
-  const { request, context } = await requestLaunch(agent, options, caller);
+  const { request, context } = await requestLaunch(agent, options, { ...caller, hurried: true });
   const supervisor = await supervise(request, context);
   const { relay, diagnostics, exited } = supervisor;
   const stop = (): Promise<AgentExit> => {

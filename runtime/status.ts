@@ -52,7 +52,8 @@ export interface AgentDetails extends AgentStatus {
 }
 
 /** Never installs or uses the network. A descriptor that cannot be loaded is reported as a warning. */
-export async function listAgents(options: StatusOptions, context: Context): Promise<AgentStatus[]> {
+export async function listAgents(options: StatusOptions, caller: Context): Promise<AgentStatus[]> {
+  const context = { ...caller, hurried: true };
   const { agents, problems } = await loadCatalog(context);
   for (const { error } of problems) warn(context, error.message);
   const withDefaults = await loadDefaults(context);

@@ -34,8 +34,6 @@ const WINDOWS_SYSTEM = [
   "PROGRAMDATA",
 ];
 
-export const toolchainVariables: readonly string[] = Object.keys(TOOLCHAIN_ROOTS);
-
 export function toolchainRoots({ env, userHome }: Context): Record<string, string> {
   const roots: Record<string, string> = {};
   for (const [name, usual] of Object.entries(TOOLCHAIN_ROOTS)) {
