@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { AgentError, hasCode } from "../../base/errors.js";
-import { writeAtomically } from "../../base/files.js";
+import { ifPresent, writeAtomically } from "../../base/files.js";
 import { quote } from "../../base/shell-quote.js";
 import { MAX_FILE_BYTES } from "../../base/user-json.js";
 
@@ -37,6 +37,18 @@ export function readInHome(home: string, path: string): Buffer | undefined {
     if (hasCode(error, "ENOENT", "ELOOP", "ENXIO", "UNSAFE_HOME")) return undefined;
     throw error;
   }
+}
+
+/** A file that is past our limit is the agent's all the same, and must not be taken for an absent one. */
+export function requireReadable(home: string, path: string): void {
+  const place = join(home, path);
+  const stat = ifPresent(() => lstatSync(place));
+  if (!stat?.isFile() || stat.size <= MAX_FILE_BYTES) return;
+  throw new AgentError({
+    code: "LIMIT_EXCEEDED",
+    message: `${place} is larger than the limit of ${MAX_FILE_BYTES / 2 ** 20} MiB, so your settings cannot be put in it`,
+    hint: "Shorten it, or use another `--home`",
+  });
 }
 
 export function writeInHome(home: string, path: string, content: string | Uint8Array, mode = 0o600): void {

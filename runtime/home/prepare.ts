@@ -4,7 +4,7 @@ import { setValueAt, valueAt } from "../../base/key-path.js";
 import { removeTree } from "../../base/remove.js";
 import { formatDocument, parseDocument } from "./documents.js";
 import { addonsFolder } from "./extras/record.js";
-import { readInHome, removeInHome, writeInHome } from "./home-files.js";
+import { readInHome, removeInHome, requireReadable, writeInHome } from "./home-files.js";
 import {
   type HomeRecord,
   markOf,
@@ -102,6 +102,7 @@ function placeFile(home: string, path: string, file: FileSeed | undefined, copie
 
 async function placeValues(home: string, path: string, seeds: readonly ValueSeed[], copied: Marks): Promise<void> {
   const bytes = readInHome(home, path);
+  if (!bytes) requireReadable(home, path);
   const document = bytes ? await parseDocument(bytes, join(home, path)) : {};
   const before = JSON.stringify(document);
   const marks = { ...copied };

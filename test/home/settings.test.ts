@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
 import { describe, expect, put, test } from "../support/fixture.js";
@@ -82,4 +83,13 @@ describe("[G11] settings that decide the provider and the rules", () => {
     put(file, 'theme = "x"\n');
     expect(await read()).toEqual({});
   });
+});
+
+test("a settings file that has grown too large to read is refused, not replaced", async ({ machine, kandev }) => {
+  await machine.addNativeAgent({ descriptor: { settings } });
+  const history = JSON.stringify({ history: "x".repeat(2 ** 24) });
+  const path = put(join(machine.dir, "homes/fake/default", SETTINGS), history);
+
+  expect(await kandev.error("probe", "fake")).toMatchObject({ code: "LIMIT_EXCEEDED" });
+  expect(statSync(path).size).toBe(history.length);
 });
