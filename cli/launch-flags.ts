@@ -47,7 +47,7 @@ export function launchFlags(command: Command): Command {
       addMount,
     )
     .addOption(oneOf("--network <mode>", "`none` cuts the agent off", ["none", "default"]))
-    .option("--memory <size>", "Such as 512m or 4g", sizeWithUnit)
+    .option("--memory <size>", "Such as 512m or 4g")
     .option("--cpus <number>", "Such as 1.5", positive)
     .option("--pids <number>", "The most processes and threads", positive)
     .option("--client-tools", "Let the agent use the client's file and terminal methods off `local`");
@@ -85,10 +85,4 @@ function positive(text: string): number {
   const number = Number(text);
   if (number > 0 && number < 2 ** 21) return number;
   throw new InvalidArgumentError("Expected a positive number");
-}
-
-/** An engine reads `4` or `512` as bytes, which nobody means. */
-function sizeWithUnit(text: string): string {
-  if (/^\s*[1-9]\d{0,5}\s*$/.test(text)) throw new InvalidArgumentError("Give a unit, as in 512m or 4g");
-  return text;
 }

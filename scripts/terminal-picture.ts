@@ -66,6 +66,7 @@ function draw(lines: readonly string[]): string {
   const width = Math.ceil(COLUMNS * CELL.width + 2 * MARGIN);
   const height = lines.length * CELL.height + 2 * MARGIN;
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">
+<title>The output of list and pin</title>
 <rect width="${width}" height="${height}" rx="8" fill="#0d1117"/>
 <g font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="14" fill="${PLAIN}">
 ${lines.map(drawLine).join("")}</g>

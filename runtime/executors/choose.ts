@@ -53,7 +53,8 @@ export function limitsOf({ memory, cpus, pids, network }: LaunchSettings): Limit
   const memoryBytes =
     memory === undefined ? undefined : Math.round(Number(amount) * 1024 ** " kmgt".indexOf(unit || " "));
   const checks = [
-    ["memory", memoryBytes, Number.isSafeInteger, "a size such as 512m or 4g"],
+    // A bare `4` or `512` would be bytes, which nobody means.
+    ["memory", memoryBytes, (bytes: number) => bytes >= 2 ** 20, "a size with its unit, such as 512m or 4g"],
     ["cpus", cpus, Number.isFinite, "a number such as 1.5"],
     ["pids", pids, Number.isSafeInteger, "a whole number such as 1024"],
   ] as const;

@@ -32,8 +32,10 @@ export interface HomeSeed {
   readonly files: readonly FileSeed[];
   readonly values: readonly ValueSeed[];
   readonly temp: readonly TempFile[];
-  /** For a home that could not be seen when planning: inherited keys that a login in one of these files would beat. */
-  readonly unchosen?: Pick<NonNullable<AgentDescriptor["credentials"]>, "keys" | "files">;
+  /** For a home that could not be seen when planning: the keys and tokens that a login in one of these files would beat. */
+  readonly unchosen?: Pick<NonNullable<AgentDescriptor["credentials"]>, "keys" | "files"> & {
+    readonly tokens: readonly string[];
+  };
 }
 
 /** Where a launch keeps its state, on the machine that holds the home. */

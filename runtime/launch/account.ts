@@ -61,11 +61,8 @@ export async function userAccount(
   const forKeys = needs.flatMap((need) =>
     Object.entries(need.settings ?? {}).flatMap(([path, values]) => valueSeeds(path, values)),
   );
-  const { keys: declared = [], files, token, keyBeatsLogin } = descriptor.credentials ?? {};
-  const inherited = declared.filter(({ env }) => env in credentials.keys && !(env in asked) && env !== token);
-  const isSettled = where !== undefined || request.auth || request.undecidedIsFine || keyBeatsLogin;
   return {
-    unchosen: isSettled || inherited.length === 0 ? undefined : { keys: inherited, files },
+    unchosen: where === undefined ? unchosenOn(descriptor, credentials, asked, request) : undefined,
     env: Object.assign(Object.fromEntries(passed), ...needs.map((need) => need.env), keys),
     asked,
     files: isolated ? [...logins.files, ...ruleSeeds(descriptor, context)] : [],
@@ -97,4 +94,19 @@ function secretsOf(
     ...settings.flatMap(({ key, value }) => secretsIn(value, key.some(hasSecretName))),
     ...[...credentials.users, ...credentials.own].flatMap((login) => login.secrets),
   ];
+}
+
+/** What would have lost to a login of the home's own, which only a remote target can see. */
+function unchosenOn(
+  { credentials: declared = {} }: AgentDescriptor,
+  { keys, token }: Credentials,
+  asked: Variables,
+  { auth, undecidedIsFine }: AccountRequest,
+): HomeSeed["unchosen"] {
+  const isInherited = (name: string): boolean => name in keys && !(name in asked) && !auth && !declared.keyBeatsLogin;
+  return {
+    files: declared.files,
+    keys: undecidedIsFine ? [] : declared.keys?.filter(({ env }) => isInherited(env) && env !== declared.token),
+    tokens: [...Object.keys(token), ...(declared.token && isInherited(declared.token) ? [declared.token] : [])],
+  };
 }

@@ -5,7 +5,7 @@ import type { Tree, TreeSpec } from "./tree.js";
 
 /**
  * Builds the tree anew, in another folder. Only a tarball that is itself damaged or gone is downloaded.
- * With `wreck`, only damaged packages are unpacked again.
+ * With `wreck`, only damaged files are written again.
  */
 export async function repairTree(spec: TreeSpec, context: Context, wreck?: Wreck): Promise<Tree> {
   const replaced = findTree(spec, context);

@@ -179,3 +179,16 @@ test("[G11] an inherited key does not silently pay in place of the login in a ho
   });
   expect([await key("--auth", "file"), await key("--auth", "env")]).toEqual([undefined, "a-made-up-key"]);
 });
+
+test("[G11] a stored token gives way to a login of the remote home's own", async ({ machine, kandev }) => {
+  await machine.addAgent({
+    descriptor: { credentials: { token: "FAKE_TOKEN", files: [{ path: ".fake/auth.json" }] } },
+  });
+  const { far } = addTarget(machine);
+  await kandev.with({ input: "a-made-up-token" }).json("login", "fake", "--token");
+  const token = async () => (await kandev.act(FAKE, "report")).env.FAKE_TOKEN;
+  expect(await token()).toBe("a-made-up-token");
+
+  put(join(far, "homes/fake/default/.fake/auth.json"), { token: "the-home's-own" });
+  expect(await token()).toBeUndefined();
+});

@@ -169,7 +169,7 @@ test("a host program's own descriptors keep their trees beside each other, and t
   expect(stored(machine)).toEqual(["fake-acp@2.0.0", "fake-acp@3.0.0"]);
 });
 
-test("[G7] a repair unpacks only the damaged package, and gives the same tree as an install", async ({
+test("[G7] a repair writes only the damaged files, and gives the same tree as an install", async ({
   machine,
   registry,
 }) => {
@@ -181,10 +181,11 @@ test("[G7] a repair unpacks only the damaged package, and gives the same tree as
   let { path } = await library.install("fake");
   const digest = await digestTree(path);
   for (const [damaged, intact] of [
-    ["outer/node_modules/inner", "outer"],
-    ["outer", "outer/node_modules/inner"],
+    ["outer/node_modules/inner", "outer/package.json"],
+    ["outer", "outer/node_modules/inner/package.json"],
+    ["inner", "inner/cli.js"],
   ]) {
-    const inode = () => statSync(join(path, "node_modules", intact!, "package.json")).ino;
+    const inode = () => statSync(join(path, "node_modules", intact!)).ino;
     const before = inode();
     appendFileSync(join(path, "node_modules", damaged!, "package.json"), " ");
     put(fileIn(path, "added.js"), "x");

@@ -50,12 +50,13 @@ async function unpackAll(
   network: Network,
 ): Promise<void> {
   const progress = trackProgress(tree.what, missing.length, network.context);
+  const salvaged = new Set(tree.files.keys());
   const inner = packages.map(({ location }) => `${location}/`).filter((folder) => folder.includes("/node_modules/"));
   await inParallel(largestFirst(missing), network, async (copies, shared) => {
     for (const wanted of copies) {
       const writer = new Writer(tree.root, `${wanted.name}@${wanted.version}`);
       const nested = inner.filter((folder) => folder.startsWith(`${wanted.location}/node_modules/`));
-      await unpackPackage(wanted, writer, packageLayout(wanted, nested), progress, shared);
+      await unpackPackage(wanted, writer, packageLayout(wanted, nested, salvaged), progress, shared);
       for (const [path, file] of writer.files) tree.files.set(path, file);
       progress.finished();
     }

@@ -44,12 +44,17 @@ export async function unpackPackage(
 }
 
 /** As npm unpacks: without the top folder, and without links. `nested` are the folders of packages inside this one. */
-export function packageLayout({ location, name, version }: Wanted, nested: readonly string[]): Layout {
+export function packageLayout(
+  { location, name, version }: Wanted,
+  nested: readonly string[],
+  present: ReadonlySet<string> = new Set(),
+): Layout {
   const inner = (path: string): string => (path.includes("/") ? path.slice(path.indexOf("/") + 1) : "");
   return {
     place: (path) => {
       const placed = `${location}/${inner(path)}`;
-      return placed.endsWith("/") || nested.some((folder) => placed.startsWith(folder)) ? undefined : placed;
+      const skipped = placed.endsWith("/") || present.has(placed) || nested.some((folder) => placed.startsWith(folder));
+      return skipped ? undefined : placed;
     },
     link: ({ path, target, hard }) => {
       if (hard) entryPath(target, `${name}@${version}`);

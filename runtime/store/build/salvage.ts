@@ -14,7 +14,7 @@ export interface Wreck {
   readonly damage: readonly Damage[];
 }
 
-/** Links the wreck's intact packages into the new tree, and returns those that must still be unpacked. */
+/** Links the wreck's intact files into the new tree, and returns the packages that have others. */
 export function salvage({ tree, damage }: Wreck, packages: readonly Wanted[], into: Writer): readonly Wanted[] {
   const builtFrom = new Set(unlessCorrupt(() => readNotes(buildOf(tree.path)))?.tarballs);
   const listed = listedFiles(tree);
@@ -29,7 +29,8 @@ export function salvage({ tree, damage }: Wreck, packages: readonly Wanted[], in
   const damaged = new Set(damage.map(({ file }) => file));
   return packages.filter(({ location }) => {
     const files = filesOf.get(location) ?? [];
-    return files.length === 0 || files.some(([path]) => damaged.has(path)) || !linkAll(files, tree.path, into);
+    const intact = files.filter(([path]) => !damaged.has(path));
+    return !linkAll(intact, tree.path, into) || files.length === 0 || intact.length < files.length;
   });
 }
 

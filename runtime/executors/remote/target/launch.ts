@@ -9,7 +9,7 @@ import type { Command, Survey } from "../messages.js";
 import { gatherFacts, searchPath } from "./facts.js";
 import { reapAbandoned, recordLaunch } from "./launch-records.js";
 import { runOnTerminal } from "./on-terminal.js";
-import { requireChosenPayer } from "./payer.js";
+import { settlePayer } from "./payer.js";
 import type { Post } from "./post.js";
 import { runCommand } from "./run-command.js";
 import { holdTrees } from "./trees.js";
@@ -28,10 +28,10 @@ export async function launch(plan: LaunchPlan, post: Post, context: Context): Pr
   const reaping = reapAbandoned(survey.facts.homes, context);
   try {
     await prepareHome(plan.home);
-    await requireChosenPayer(plan.home);
+    const env = await settlePayer(plan);
     // A pod's volume hands its setgid bit down.
     chmodSync(plan.home.temp, 0o700);
-    const command = commandOf(plan, survey, context);
+    const command = commandOf({ ...plan, env }, survey, context);
     await (plan.terminal ? runOnTerminal(command, post, dropDamaged) : runCommand(command, post, context, dropDamaged));
   } finally {
     release();
