@@ -4,7 +4,7 @@ import type * as Main from "../main.js";
 import { loadCompiled } from "./code-cache.js";
 
 /** The commands that people wait for. The others, and every dry run, write nothing to the cache. */
-const HURRIED = ["run", "list", "install", "probe", "prompt"];
+const HURRIED = ["run", "list", "install", "probe", "prompt", "verify", "repair"];
 
 export function start(name: Main.ProgramName): void {
   const command = process.argv[name === "kandev" ? 3 : 2] ?? "";

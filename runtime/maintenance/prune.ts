@@ -43,7 +43,7 @@ export async function prune({ dryRun = false }: PruneOptions, context: Context):
   for (const { error } of (await loadCatalog(context)).problems) {
     warn(context, `${error.message}\nTrees that may be this agent's are kept`);
   }
-  const { dropped, bytes } = await dropUnwanted(await findWanted({}, context), dryRun, context);
+  const { dropped, bytes } = await dropUnwanted(await findWanted({}, context), { dryRun }, context);
   const stored = bytesAt(storeFolder(context)) + bytesAt(tarballFolder(context));
   const stillThere = dryRun ? dropped.filter(({ kind }) => kind !== "cache") : [];
   return {
@@ -59,7 +59,11 @@ export async function prune({ dryRun = false }: PruneOptions, context: Context):
   };
 }
 
-export function dropUnwanted(wanted: Wanted, dryRun: boolean, context: Context): Promise<StoreResult> {
+export function dropUnwanted(
+  wanted: Wanted,
+  how: { dryRun?: boolean; unmeasured?: boolean },
+  context: Context,
+): Promise<StoreResult> {
   // An imported add-on waits for the home that it will be added to.
   const addons = loadAddons(context)
     .addons.flatMap((addon) => addonSpec(addon) ?? [])
@@ -68,9 +72,9 @@ export function dropUnwanted(wanted: Wanted, dryRun: boolean, context: Context):
     ownerState(record.importer) === "alive" || addons.includes(labelOf(record)) || wanted.release(record);
   const keepTarballs = readImports(context).flatMap((record) => {
     if (isKept(record)) return record.tarballs;
-    if (!dryRun) rmSync(record.path, { force: true });
+    if (!how.dryRun) rmSync(record.path, { force: true });
     return [];
   });
   const inUse = (): string[] => treesInUse(context);
-  return pruneStore({ keep: ({ spec }) => wanted.tree(spec), inUse, keepTarballs, dryRun }, context);
+  return pruneStore({ keep: ({ spec }) => wanted.tree(spec), inUse, keepTarballs, ...how }, context);
 }

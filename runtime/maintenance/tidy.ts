@@ -21,7 +21,7 @@ export async function tidy(descriptor: AgentDescriptor | undefined, context: Con
         tree: (spec) => isOthers(spec) || wanted.tree(spec),
         release: (release) => isOthers(release) || wanted.release(release),
       },
-      false,
+      { unmeasured: true },
       context,
     );
   } catch (error) {

@@ -20,6 +20,8 @@ export interface PruneOptions {
   /** Integrities to keep although no tree needs them. */
   readonly keepTarballs?: readonly string[];
   readonly dryRun?: boolean;
+  /** Nobody will read the sizes, so they are 0 and no folder is walked for them. */
+  readonly unmeasured?: boolean;
 }
 
 export interface Dropped extends Omit<Doomed, "kind"> {
@@ -44,7 +46,7 @@ export async function pruneStore(options: PruneOptions, context: Context): Promi
   const drop = async (candidates: readonly Candidate[]): Promise<void> => {
     for (const candidate of candidates) {
       context.signal?.throwIfAborted();
-      dropped.push({ ...candidate, bytes: bytesAt(candidate.path) });
+      dropped.push({ ...candidate, bytes: options.unmeasured ? 0 : bytesAt(candidate.path) });
       if (!dryRun) removeTree(candidate.path);
       await breathe();
     }

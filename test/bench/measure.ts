@@ -5,7 +5,7 @@ import type { Readable, Writable } from "node:stream";
 import { within } from "../../base/wait.js";
 import { AcpClient } from "../support/acp-client.js";
 
-export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 7);
+export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5);
 
 /** A median, with half the distance between the quartiles as its spread. */
 export interface Figure {
