@@ -3,8 +3,8 @@ import { readContext } from "../../base/context.js";
 import type * as Main from "../main.js";
 import { loadCompiled } from "./code-cache.js";
 
-/** The commands that people wait for. The others, and every dry run, write nothing to the cache. */
-const HURRIED = ["run", "list", "install", "probe", "prompt", "verify", "repair"];
+/** The commands that people repeat. For `install`, saving the code would cost more than it ever gives back. */
+const HURRIED = ["run", "list", "probe", "prompt", "verify", "repair"];
 
 export function start(name: Main.ProgramName): void {
   const command = process.argv[name === "kandev" ? 3 : 2] ?? "";

@@ -1,8 +1,9 @@
 import { mkdirSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { CLI } from "../support/kandev.js";
 import { createMachine, type Machine } from "../support/machine.js";
 import { put } from "../support/program.js";
-import { type Figure, figure, type Table, time } from "./measure.js";
+import { type Figure, figure, finish, type Table, time } from "./measure.js";
 
 type Library = Awaited<ReturnType<Machine["open"]>>;
 
@@ -49,7 +50,12 @@ async function timeJobs(build: (typeof loads)[number][2], size: number) {
   const registry = await machine.open();
   const times = new Map<string, Figure[]>();
   for (const [name, job] of Object.entries(await build(machine, size))) {
-    const ways = [() => machine.kandev.json(...job.cli), () => job.library(registry)];
+    const command = {
+      argv: [process.execPath, CLI, "agent", ...job.cli, "--json"],
+      env: machine.env,
+      cwd: machine.workspace,
+    };
+    const ways = [() => finish(command), () => job.library(registry)];
     const samples: number[][] = [[], []];
     for (let round = 0; round < 3; round++) {
       for (const [index, way] of ways.entries()) {
