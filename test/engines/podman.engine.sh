@@ -1,4 +1,4 @@
-install_debian podman runc catatonit iptables
+install_debian podman runc catatonit iptables slirp4netns fuse-overlayfs
 
 # configure_podman FOLDER NETWORK
 configure_podman() {
