@@ -25,7 +25,8 @@ export async function prepareHome({ kind, name, path: home, temp, seed }: Launch
   if (kind === "host") return;
 
   const record = createHome(home, name);
-  const copied: Marks = { ...record.copied };
+  // Each step returns new marks, so they change only once its write has succeeded.
+  let copied: Marks = record.copied;
   // What was copied before and is no longer in the seed is withdrawn.
   const earlier = Object.keys(copied).map((key): string[] => JSON.parse(key));
   const files = new Map<string, FileSeed | undefined>(
@@ -38,9 +39,9 @@ export async function prepareHome({ kind, name, path: home, temp, seed }: Launch
   for (const value of seed.values) values.set(seedKey(value.path, value.key), value);
 
   try {
-    for (const [path, file] of files) placeFile(home, path, file, copied);
+    for (const [path, file] of files) copied = placeFile(home, path, file, copied);
     for (const path of new Set([...values.values()].map((value) => value.path))) {
-      await placeValues(
+      copied = await placeValues(
         home,
         path,
         [...values.values()].filter((value) => value.path === path),
@@ -89,7 +90,7 @@ function claim(key: string, present: unknown, wanted: unknown, copied: Marks): b
   return ours;
 }
 
-function placeFile(home: string, path: string, file: FileSeed | undefined, copied: Marks): void {
+function placeFile(home: string, path: string, file: FileSeed | undefined, copied: Marks): Marks {
   const wanted = file?.base64;
   const present = readInHome(home, path)?.toString("base64");
   const marks = { ...copied };
@@ -97,10 +98,10 @@ function placeFile(home: string, path: string, file: FileSeed | undefined, copie
     if (wanted === undefined) removeInHome(home, path);
     else writeInHome(home, path, Buffer.from(wanted, "base64"));
   }
-  adopt(copied, marks);
+  return marks;
 }
 
-async function placeValues(home: string, path: string, seeds: readonly ValueSeed[], copied: Marks): Promise<void> {
+async function placeValues(home: string, path: string, seeds: readonly ValueSeed[], copied: Marks): Promise<Marks> {
   const bytes = readInHome(home, path);
   if (!bytes) requireReadable(home, path);
   const document = bytes ? await parseDocument(bytes, join(home, path)) : {};
@@ -112,17 +113,11 @@ async function placeValues(home: string, path: string, seeds: readonly ValueSeed
     else if (enforced) setValueAt(document, key, restored(present, value));
   }
   if (JSON.stringify(document) !== before) writeInHome(home, path, await formatDocument(document, path));
-  adopt(copied, marks);
+  return marks;
 }
 
 /** Rules that were added in the home stay beside the user's. */
 function restored(present: unknown, rules: unknown): unknown {
   if (!Array.isArray(present) || !Array.isArray(rules)) return rules;
   return [...new Map([...rules, ...present].map((rule) => [JSON.stringify(rule), rule])).values()];
-}
-
-/** Marks change only once the write has succeeded. */
-function adopt(copied: Marks, marks: Marks): void {
-  for (const key of Object.keys(copied)) if (!(key in marks)) delete copied[key];
-  Object.assign(copied, marks);
 }
