@@ -74,3 +74,8 @@ export function fileFingerprint(...paths: string[]): string {
   const stats = paths.map((path) => statSync(path, { throwIfNoEntry: false }));
   return stats.map((stat) => `${stat?.ino}:${stat?.size}:${stat?.ctimeMs}`).join();
 }
+
+/** `isWithin` for tidy paths in a home, with forward slashes on every system. It compares only their text. */
+export function isAtOrBelow(path: string, folder: string): boolean {
+  return `${path}/`.startsWith(`${folder}/`);
+}

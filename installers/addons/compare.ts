@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
+import { isAtOrBelow } from "../../base/files.js";
 import { removeTree } from "../../base/remove.js";
 import { type Change, FOLDER, markAt, markOfBytes, modeAt } from "../../runtime/home/extras/changes.js";
 import { editsBetween, JsonFile } from "../../runtime/home/extras/json-edits.js";
@@ -11,15 +12,14 @@ import type { Stage } from "./stage.js";
 
 /** What the home is to get. The stage is left holding exactly that, so that renames can bring it over. */
 export function compare(stage: Stage, home: HomeView, { steps, keep }: Recipe, relocation: Relocation): Change[] {
-  const below = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
   const optional = steps.flatMap((step) => ("link" in step && step.unlessPresent ? step.link : []));
 
   const folder = (path: string, isNew: boolean): Change[] =>
     readdirSync(join(stage.path, path), { withFileTypes: true }).flatMap((entry) => {
       const inner = posix.join(path, entry.name);
-      const isClaimed = stage.needs.some((need) => below(inner, need.path));
+      const isClaimed = stage.needs.some((need) => isAtOrBelow(inner, need.path));
       let changes: Change[] = [];
-      if (entry.isDirectory() && (isClaimed || stage.needs.some((need) => below(need.path, inner)))) {
+      if (entry.isDirectory() && (isClaimed || stage.needs.some((need) => isAtOrBelow(need.path, inner)))) {
         const present = isNew ? undefined : home.mark(inner);
         if (present && present !== FOLDER) throw home.inTheWay(inner);
         changes = folder(inner, !present);

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { isAtOrBelow } from "../../../base/files.js";
 import { type Change, type Ledger, readLedger } from "./changes.js";
 import type { JsonEdit } from "./json-edits.js";
 import { readAdded } from "./record.js";
@@ -15,7 +16,7 @@ export function handOver(home: string, id: string): { own: Change[]; heirs: Map<
     const theirs = new Map(changes.map((change) => [change.path, change]));
     own = own.flatMap((change) => {
       const { path, edits } = change;
-      const needed = needs.filter((need) => `${need.path}/`.startsWith(`${path}/`));
+      const needed = needs.filter((need) => isAtOrBelow(need.path, path));
       if (needed.length === 0) return change;
       const earlier = theirs.get(path);
       if (!edits) {
